@@ -1,0 +1,19 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace quantlens {
+
+/// Bad input or an impossible request. The message names the cause, and is fit to show to a user.
+class Error : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// Thrown by long work whose Progress was cancelled.
+class Cancelled : public Error {
+public:
+    Cancelled() : Error("cancelled") {}
+};
+
+}  // namespace quantlens
