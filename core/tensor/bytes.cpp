@@ -1,0 +1,106 @@
+#include "core/tensor/bytes.h"
+
+#include <fmt/format.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "core/support/error.h"
+#include "core/tensor/open_file.h"
+
+namespace quantlens {
+namespace {
+
+constexpr std::int64_t kCacheLine = 64;
+constexpr std::int64_t kHugePage = std::int64_t{2} << 20;
+
+}  // namespace
+
+HeapBytes Bytes::allocate(std::int64_t size) {
+    // Linux grants more than it has and kills the process later, so refuse what can never fit.
+    static const std::int64_t installed = ::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE);
+    const bool huge = size >= kHugePage;
+    void* memory = nullptr;
+    if (size < 0 || size > installed ||
+        ::posix_memalign(&memory, huge ? kHugePage : kCacheLine, std::max<std::int64_t>(size, 1)) != 0) {
+        throw Error(fmt::format("not enough memory for {} bytes", size));
+    }
+    if (huge) {
+        // Saves a page fault and a TLB miss every 4 KiB. It is only advice, so its failure does not matter.
+        ::madvise(memory, size / kHugePage * kHugePage, MADV_HUGEPAGE);
+    }
+    Bytes bytes;
+    bytes.owner_ = std::shared_ptr<void>(memory, std::free);
+    bytes.data_ = static_cast<const std::byte*>(memory);
+    bytes.size_ = size;
+    bytes.kind_ = StorageKind::Heap;
+    return {bytes, {static_cast<std::byte*>(memory), static_cast<std::size_t>(size)}};
+}
+
+Bytes Bytes::borrow(std::span<const std::byte> memory) {
+    Bytes bytes;
+    bytes.data_ = memory.data();
+    bytes.size_ = std::ssize(memory);
+    return bytes;
+}
+
+Bytes Bytes::mapFile(const std::filesystem::path& path) {
+    const auto file = std::make_shared<const OpenFile>(path);
+    Bytes bytes;
+    bytes.owner_ = file;
+    bytes.file_ = file.get();
+    bytes.data_ = file->mapping();
+    bytes.size_ = file->size();
+    bytes.kind_ = StorageKind::Mapped;
+    return bytes;
+}
+
+void Bytes::checkRange(std::int64_t offset, std::int64_t size) const {
+    if (offset < 0 || size < 0 || offset > size_ || size > size_ - offset) {
+        throw Error(fmt::format("{} bytes at offset {} are outside storage of {} bytes", size, offset, size_));
+    }
+}
+
+Bytes Bytes::slice(std::int64_t offset, std::int64_t size) const {
+    checkRange(offset, size);
+    Bytes part = *this;
+    part.data_ = data_ == nullptr ? nullptr : data_ + offset;
+    part.fileOffset_ += offset;
+    part.size_ = size;
+    return part;
+}
+
+void Bytes::copyInto(std::int64_t offset, std::span<std::byte> destination) const {
+    checkRange(offset, std::ssize(destination));
+    if (kind_ == StorageKind::File) {
+        file_->read(fileOffset_ + offset, destination);
+    } else {
+        std::copy_n(data_ + offset, destination.size(), destination.data());
+    }
+}
+
+Bytes Bytes::as(StorageKind kind) const {
+    if (kind == kind_) {
+        return *this;
+    }
+    if (kind == StorageKind::Heap) {
+        const HeapBytes copy = allocate(size_);
+        copyInto(0, copy.writable);
+        return copy.bytes;
+    }
+    if (kind == StorageKind::Borrowed) {
+        return borrow(
+            {kind_ == StorageKind::File ? file_->mapping() + fileOffset_ : data_, static_cast<std::size_t>(size_)});
+    }
+    if (file_ == nullptr) {
+        throw Error(fmt::format("{} storage needs bytes that are in a file, and these are in memory", nameOf(kind)));
+    }
+    Bytes other = *this;
+    other.kind_ = kind;
+    other.data_ = kind == StorageKind::Mapped ? file_->mapping() + fileOffset_ : nullptr;
+    return other;
+}
+
+}  // namespace quantlens

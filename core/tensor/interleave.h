@@ -1,0 +1,88 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include "core/tensor/block_grid.h"
+
+namespace quantlens {
+
+/// How `pieceAt` cuts a block: a short head, whole words, and a short tail.
+struct PieceCounts {
+    int headBytes;
+    int words;
+    int tailBytes;
+};
+
+constexpr PieceCounts pieceCounts(const Format& format) {
+    const int head = pieceAt(format, 0).size % 4;
+    return {head, (format.blockBytes - head) / 4, (format.blockBytes - head) % 4};
+}
+
+/// Makes one row-interleaved tile of 16 whole blocks that lie `stride` bytes apart. `prepack` does this once for a
+/// weight, and a kernel that is given whole blocks does it as it goes. `V` is a struct of vector operations.
+template <class V>
+[[gnu::always_inline]] inline void interleaveTile(PieceCounts pieces, const std::byte* blocks, std::int64_t stride,
+                                                  std::byte* tile) {
+    const auto copyShortPieces = [&](std::ptrdiff_t first, int size) __attribute__((always_inline)) {
+        const auto copyAs = [&](std::ptrdiff_t fixedSize) __attribute__((always_inline)) {
+#pragma GCC unroll 16
+            for (int row = 0; row < kTileRows; ++row) {
+                std::memcpy(tile + kTileRows * first + row * fixedSize, blocks + row * stride + first, fixedSize);
+            }
+        };
+        if (size == 2) {
+            copyAs(2);
+        } else if (size == 1) {
+            copyAs(1);
+        }
+    };
+    copyShortPieces(0, pieces.headBytes);
+    // Words go four at a time, and the last four overlap the ones before so as to stay inside the block.
+    const auto copyWords = [&](int firstWord, int skipped) __attribute__((always_inline)) {
+        const std::ptrdiff_t first = pieces.headBytes + 4 * firstWord;
+#pragma GCC unroll 4
+        for (std::ptrdiff_t row = 0; row < kTileRows; row += V::kLanes) {
+            const auto words = V::loadTransposed(blocks + row * stride + first, stride);
+#pragma GCC unroll 4
+            for (std::ptrdiff_t word = skipped; word < 4; ++word) {
+                std::memcpy(tile + kTileRows * (first + 4 * word) + 4 * row, &words.word[word], sizeof(words.word[0]));
+            }
+        }
+    };
+    for (int word = 0; word + 4 <= pieces.words; word += 4) {
+        copyWords(word, 0);
+    }
+    if (pieces.words % 4 != 0) {
+        copyWords(pieces.words - 4, 4 - pieces.words % 4);
+    }
+    copyShortPieces(pieces.headBytes + 4 * pieces.words, pieces.tailBytes);
+}
+
+/// The 16-byte vectors that every supported CPU has.
+struct BaselineVectors {
+    static constexpr int kLanes = 4;
+    using Words = std::uint32_t __attribute__((vector_size(16)));
+    struct FourWords {
+        Words word[4];  // NOLINT(modernize-avoid-c-arrays): std::array would drop the vector's alignment
+    };
+
+    /// Reads 16 bytes from each of `kLanes` rows. Lane r of word w of the result is word w of row r.
+    [[gnu::always_inline]] static FourWords loadTransposed(const std::byte* rows, std::int64_t stride) {
+        FourWords in;
+        for (int row = 0; row < 4; ++row) {
+            std::memcpy(&in.word[row], rows + row * stride, sizeof(Words));
+        }
+        const Words low01 = __builtin_shufflevector(in.word[0], in.word[1], 0, 4, 1, 5);
+        const Words high01 = __builtin_shufflevector(in.word[0], in.word[1], 2, 6, 3, 7);
+        const Words low23 = __builtin_shufflevector(in.word[2], in.word[3], 0, 4, 1, 5);
+        const Words high23 = __builtin_shufflevector(in.word[2], in.word[3], 2, 6, 3, 7);
+        return {{__builtin_shufflevector(low01, low23, 0, 1, 4, 5), __builtin_shufflevector(low01, low23, 2, 3, 6, 7),
+                 __builtin_shufflevector(high01, high23, 0, 1, 4, 5),
+                 __builtin_shufflevector(high01, high23, 2, 3, 6, 7)}};
+    }
+};
+
+}  // namespace quantlens
