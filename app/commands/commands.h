@@ -1,0 +1,7 @@
+#pragma once
+
+namespace quantlens {
+
+int runCommand(int argc, char** argv);
+
+}  // namespace quantlens

@@ -1,0 +1,1 @@
+# The providers that need compiler flags or libraries of their own.
