@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 
+#include "core/support/error.h"
 #include "core/support/names.h"
 
 namespace quantlens {
@@ -22,6 +23,12 @@ inline constexpr std::array<Named<StorageKind>, 4> kStorageKinds{{
 constexpr std::string_view nameOf(StorageKind kind) {
     return nameIn(kStorageKinds, kind);
 }
+
+/// A result would be stale, because its file changed while it was open.
+class FileChanged : public Error {
+public:
+    using Error::Error;
+};
 
 class OpenFile;
 struct HeapBytes;
@@ -55,14 +62,23 @@ public:
     [[nodiscard]] Bytes slice(std::int64_t offset, std::int64_t size) const;
     void copyInto(std::int64_t offset, std::span<std::byte> destination) const;
     /// The same bytes in another kind of storage. Heap copies them, and Borrowed lives only as long as this does.
-    /// Mapped and File need bytes that come from a file, and throw an Error otherwise.
+    /// For Mapped and File, bytes that are not in a file are first copied to one that has no name.
     [[nodiscard]] Bytes as(StorageKind kind) const;
+
+    /// Whether the file that these bytes come from was rewritten, cut, replaced or removed since it was opened. Reading
+    /// such bytes never crashes, but gives anything. Slices and `as` remember the file; a prepacked copy does not.
+    [[nodiscard]] bool hasChanged() const;
+    /// Call this after computing a result and before showing it. It throws FileChanged.
+    void throwIfChanged() const;
+    /// These bytes, remembering the file of the bytes that they were computed from.
+    [[nodiscard]] Bytes derivedFrom(const Bytes& source) const;
 
 private:
     void checkRange(std::int64_t offset, std::int64_t size) const;
 
     std::shared_ptr<const void> owner_;
     const OpenFile* file_ = nullptr;  ///< The owner, when that is a file.
+    std::shared_ptr<const OpenFile> origin_;
     const std::byte* data_ = nullptr;
     std::int64_t fileOffset_ = 0;
     std::int64_t size_ = 0;

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace quantlens {
+
+/// Valid UTF-8 that cannot steer a terminal or break a line: control characters, direction overrides and stray bytes
+/// become escapes such as \x1b.
+std::string printable(std::string_view text);
+
+/// The same for text of several lines, whose line feeds stay.
+std::string printableLines(std::string_view text);
+
+/// At most `limit` bytes of the text, cut between characters, with an ellipsis if any are left out.
+std::string shortened(std::string_view text, std::size_t limit);
+
+/// Up to `limit` candidates that `text` could be a slip for, nearest first.
+std::vector<std::string_view> nearNames(std::string_view text, std::span<const std::string_view> candidates,
+                                        std::size_t limit = 3);
+
+/// A whole decimal or 0x number in [minimum, maximum]. `what` names it in the Error, such as "--rows".
+std::int64_t parseInteger(std::string_view text, std::int64_t minimum, std::int64_t maximum, std::string_view what);
+
+}  // namespace quantlens
