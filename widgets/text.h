@@ -2,11 +2,34 @@
 
 #include <QString>
 
+#include <cstdint>
 #include <string_view>
+
+class QLabel;
+class QWidget;
 
 namespace quantlens {
 
 /// The library's text is UTF-8.
 QString toQString(std::string_view text);
+
+/// A tooltip that shows `text` as it is, wrapped. Qt would take a bare string that has tags in it for HTML.
+QString plainTooltip(const QString& text);
+
+/// A label that never takes its text for HTML.
+QLabel* plainLabel(const QString& text = {}, QWidget* parent = nullptr);
+
+/// Such as "221,904".
+QString countText(std::int64_t count);
+/// Such as "1 block" or "1,024 blocks".
+QString countText(std::int64_t count, const QString& noun);
+/// Such as "144 B" or "1.33 MB".
+QString bytesText(std::int64_t bytes);
+/// With a real minus sign, and "NaN" or "Inf" where due.
+QString numberText(double value, int digits = 4);
+/// Such as "41 µs", "0.41 ms" or "1.2 s".
+QString timeText(double milliseconds);
+/// Such as "(5, 2)", for a block or an output cell.
+QString pairText(std::int64_t first, std::int64_t second);
 
 }  // namespace quantlens

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "core/tensor/tensor_view.h"
+#include "widgets/view.h"
+
+class QComboBox;
+
+namespace quantlens {
+
+class CellCanvas;
+
+enum class GridColoring : std::uint8_t { OutputRow, InputBlock, Scale, LargestWeight, ErrorShare, BlockRead };
+
+inline constexpr std::array<Named<GridColoring>, 6> kGridColorings{{
+    {GridColoring::OutputRow, "output row"},
+    {GridColoring::InputBlock, "input block"},
+    {GridColoring::Scale, "scale"},
+    {GridColoring::LargestWeight, "largest |w|"},
+    {GridColoring::ErrorShare, "share of the error"},
+    {GridColoring::BlockRead, "block read"},
+}};
+
+/// Where memory breaks into rows on the screen.
+enum class GridWrap : std::uint8_t { AsStored, AsOtherOrder };
+
+inline constexpr std::array<Named<GridWrap>, 2> kGridWraps{
+    {{GridWrap::AsStored, "as stored"}, {GridWrap::AsOtherOrder, "as misread"}}};
+
+/// Other threads call these two for as long as they like, so they must own what they read.
+using BlockErrorShare = std::function<float(BlockIndex)>;
+/// The block that a kernel read where it should have read this one. Empty if it matches no block.
+using BlockReadInstead = std::function<std::optional<BlockIndex>(BlockIndex)>;
+
+/// A weight's blocks in address order, twice: canonical on the left and in a kernel's order on the right, with the
+/// choosers for colour, wrap and that order above them. A dense weight has no block order, and gets one grid.
+class BlockGrids : public View {
+    Q_OBJECT
+
+public:
+    explicit BlockGrids(QWidget* parent = nullptr);
+
+    /// Shows the weight's storage, in whichever order that is. Error shares and blocks read are dropped.
+    void setWeight(const TensorView& weight);
+    void clear();
+
+    void setColoring(GridColoring coloring);
+    void setWrap(GridWrap wrap);
+    /// Input-block-major or row-interleaved.
+    void setRightOrder(BlockOrder order);
+    [[nodiscard]] GridColoring coloring() const;
+    [[nodiscard]] GridWrap wrap() const;
+    [[nodiscard]] BlockOrder rightOrder() const;
+
+    /// Either may be null, and the grids then say what would fill that colouring.
+    void setErrorShares(BlockErrorShare shares);
+    void setBlocksRead(BlockReadInstead blocksRead);
+
+    /// Emits no signal.
+    void setSelectedBlock(std::optional<BlockIndex> block);
+    [[nodiscard]] std::optional<BlockIndex> selectedBlock() const { return selected_; }
+    /// Marks the block that was read in place of the selected one. Without it, `setBlocksRead` supplies the mark.
+    void setBlockReadInstead(std::optional<BlockIndex> block);
+
+    [[nodiscard]] CellCanvas& leftGrid() const { return *left_; }
+    [[nodiscard]] CellCanvas& rightGrid() const { return *right_; }
+
+    [[nodiscard]] bool isEmpty() const override { return !storage_; }
+    void finishDrawing() override;
+
+signals:
+    /// By a click or an arrow key. For a dense weight, `block` is the column.
+    void blockSelected(quantlens::BlockIndex block);
+    void coloringChanged(quantlens::GridColoring coloring);
+
+private:
+    void rebuild();
+    void showSelection();
+    void link(CellCanvas* grid, CellCanvas* other);
+
+    std::optional<Storage> storage_;
+    BlockErrorShare errorShares_;
+    BlockReadInstead blocksRead_;
+    std::optional<BlockIndex> selected_;
+    std::optional<BlockIndex> readInstead_;
+    QWidget* content_;
+    QComboBox* coloring_;
+    QComboBox* wrap_;
+    QComboBox* rightOrder_;
+    CellCanvas* left_;
+    CellCanvas* right_;
+};
+
+}  // namespace quantlens

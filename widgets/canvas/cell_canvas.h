@@ -1,0 +1,92 @@
+#pragma once
+
+#include <QColor>
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "widgets/canvas/viewport.h"
+#include "widgets/view.h"
+
+namespace quantlens {
+
+class CellRenderer;
+
+/// A matrix of any size as coloured cells, with axes, a legend, zoom and pan. It costs what the screen costs: another
+/// thread reduces the visible cells to pixels, and the last picture is stretched into place meanwhile.
+class CellCanvas : public View {
+    Q_OBJECT
+
+public:
+    /// A cell that is outlined with dashes, and named.
+    struct Mark {
+        Cell cell;
+        QString text;
+    };
+
+    CellCanvas(const QString& name, const QString& emptyText, QWidget* parent = nullptr);
+    ~CellCanvas() override;
+
+    /// Null empties the canvas. Zoom and selection stay if the size does.
+    void setSource(std::shared_ptr<const CellSource> source);
+    [[nodiscard]] const CellSource* source() const { return source_.get(); }
+    /// A heading above the cells. With none, it takes no room.
+    void setTitle(const QString& title);
+
+    /// These three emit no signal.
+    void setSelectedCell(std::optional<Cell> cell);
+    void setHoveredCell(std::optional<Cell> cell);
+    void setMarks(std::vector<Mark> marks);
+    [[nodiscard]] std::optional<Cell> selectedCell() const { return selected_; }
+    [[nodiscard]] std::optional<Cell> hoveredCell() const { return hovered_; }
+    [[nodiscard]] const std::vector<Mark>& marks() const { return marks_; }
+    /// The line under the cells: what the hovered cell is, or else the selected one.
+    [[nodiscard]] QString caption() const;
+
+    void zoomBy(double factor);
+    void showAll();
+    void closeUp(Cell cell);
+    [[nodiscard]] const Viewport& viewport() const { return viewport_; }
+
+    [[nodiscard]] bool isEmpty() const override { return source_ == nullptr; }
+    void finishDrawing() override;
+    void addActionsTo(QMenu& menu) override;
+    [[nodiscard]] QSize sizeHint() const override { return {360, 240}; }
+    [[nodiscard]] QSize minimumSizeHint() const override { return {150, 110}; }
+
+signals:
+    /// By a click or an arrow key.
+    void cellSelected(quantlens::Cell cell);
+    void cellHovered(std::optional<quantlens::Cell> cell);
+
+protected:
+    void paintContent(QPainter& painter) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
+    void leaveEvent(QEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    void layOut();
+    void requestPicture();
+    void select(Cell cell);
+    void hover(std::optional<Cell> cell);
+    [[nodiscard]] bool holds(Cell cell) const;
+
+    std::shared_ptr<const CellSource> source_;
+    CellRenderer* renderer_;
+    Viewport viewport_;
+    QString title_;
+    std::optional<Cell> selected_;
+    std::optional<Cell> hovered_;
+    std::vector<Mark> marks_;
+    std::optional<QPointF> pressedAt_;
+    bool dragging_ = false;
+};
+
+}  // namespace quantlens

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <QString>
+
+#include <cstdint>
+#include <span>
+
+namespace quantlens {
+
+struct Cell {
+    std::int64_t row = 0;
+    std::int64_t column = 0;
+
+    friend bool operator==(const Cell&, const Cell&) = default;
+};
+
+/// What a cell's number means, which decides its colour and how cells that share a pixel are reduced.
+enum class CellScale : std::uint8_t {
+    Index,      ///< A whole number below `indexCount`. A pixel shows one of its cells.
+    Magnitude,  ///< From zero to the largest of all cells. A pixel shows its largest.
+    Excess,     ///< An error as a multiple of its tolerance, so that more than 1 is wrong. A pixel shows its largest.
+    Match,      ///< One of the `CellMatch` values. A pixel shows its largest.
+};
+
+enum class CellMatch : std::uint8_t { Right, Another, Unknown };
+
+struct CellLayout {
+    std::int64_t rows = 0;
+    std::int64_t columns = 0;
+    CellScale scale = CellScale::Magnitude;
+    std::int64_t indexCount = 0;
+    QString rowTitle;
+    QString columnTitle;
+    QString legendTitle;
+};
+
+/// A matrix of numbers that are worked out when they are wanted, so that a canvas never holds them all.
+/// It does not change, and `read` is called from other threads.
+class CellSource {
+public:
+    explicit CellSource(CellLayout layout) : layout_(std::move(layout)) {}
+    virtual ~CellSource() = default;
+
+    [[nodiscard]] const CellLayout& layout() const { return layout_; }
+    /// Consecutive cells of one row. Their signs are ignored.
+    virtual void read(Cell first, std::span<float> values) const = 0;
+    /// A few characters for a cell that is large enough.
+    [[nodiscard]] virtual QString label(Cell cell) const = 0;
+    /// One line for the cell under the pointer or the selected one.
+    [[nodiscard]] virtual QString describe(Cell cell) const = 0;
+
+private:
+    CellLayout layout_;
+};
+
+}  // namespace quantlens
