@@ -75,6 +75,7 @@ void Jobs::cancel(Lane lane) {
 }
 
 void Jobs::cancelAll() {
+    emit cancelled();
     for (std::size_t lane = 0; lane < lanes_.size(); ++lane) {
         cancel(static_cast<Lane>(lane));
     }

@@ -63,6 +63,8 @@ public:
 signals:
     /// A request started, ended or was cancelled.
     void changed();
+    /// `cancelAll` was called.
+    void cancelled();
     void failed(quantlens::Lane lane, const QString& title, const QString& cause);
 
 private:

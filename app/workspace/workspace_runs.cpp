@@ -1,0 +1,196 @@
+// The runs and the selection. workspace.cpp has the model, the weight and the settings.
+#include "app/workspace/file_text.h"
+#include "app/workspace/workspace.h"
+#include "core/io/arrays.h"
+#include "widgets/text.h"
+
+namespace quantlens {
+
+void Workspace::runEach(const std::vector<RunSettings>& variants) {
+    withOperands([this, variants] { startRuns(variants); });
+}
+
+void Workspace::run() {
+    withOperands([this] { startRuns({settings_}); });
+}
+
+void Workspace::runAllKernels(const std::optional<UserKernel>& extra) {
+    withOperands([this, extra] {
+        RunSettings base = settings_;
+        base.userKernel.reset();
+        std::vector<RunSettings> variants = weight() ? settingsForAllKernels(weight()->view, base) : std::vector{base};
+        if (weight() && extra && extra->format == &weight()->view.format()) {
+            variants.push_back({.userKernel = extra});
+        }
+        startRuns(variants);
+    });
+}
+
+void Workspace::startRuns(const std::vector<RunSettings>& variants) {
+    if (!weight()) {
+        emit failed(tr("There is no weight to multiply."), tr("Open a model and select a tensor."));
+        return;
+    }
+    if (variants.empty()) {
+        return;
+    }
+    const QString name = nameText(weight()->name);
+    jobs_.start(
+        Lane::Run, variants.size() == 1 ? tr("Running %1").arg(name) : tr("Running the kernels on %1").arg(name),
+        [this, operands = next_, variants](JobContext& job) mutable {
+            operands.complete(job.progress);
+            if (variants.size() == 1) {
+                return recordRun(operands, variants.front(), job.progress);
+            }
+            job.progress.begin(std::ssize(variants));
+            Progress ofOneRun(&job.progress);
+            for (const RunSettings& variant : std::span(variants).first(variants.size() - 1)) {
+                job.post([this, record = recordRun(operands, variant, ofOneRun)] { keep(record); });
+                job.progress.advance();
+            }
+            return recordRun(operands, variants.back(), ofOneRun);
+        },
+        [this](RunRecord record) { finishRun(std::move(record)); });
+}
+
+void Workspace::applyRemedy(const Remedy& remedy) {
+    if (const RunPtr fallback = selection_.run) {
+        setActivation(fallback->activation);
+        setSettings(withRemedy(fallback->run.settings, remedy));
+        run();
+    }
+}
+
+void Workspace::compare(const Comparison& files) {
+    withOperands([this, files] {
+        if (!weight()) {
+            emit failed(tr("There is no weight to compare with."), tr("Open a model and select a tensor."));
+            return;
+        }
+        jobs_.start(
+            Lane::Run, tr("Comparing %1").arg(fileNameText(files.output)),
+            [operands = next_, files](JobContext& job) mutable {
+                const TensorView output = readArray(files.output, files.outputShape);
+                if (!files.input.empty()) {
+                    operands = {operands.weight, activationFromFile(files.input, files.inputShape)};
+                }
+                operands.complete(job.progress);
+                return recordOutput(operands, output, files.output, job.progress);
+            },
+            [this](RunRecord record) {
+                // The built-in kernels can then be run on the same activation.
+                setActivation(record.activation);
+                finishRun(std::move(record));
+            });
+    });
+}
+
+void Workspace::addRun(RunRecord record) {
+    selectRun(keep(std::move(record)));
+}
+
+void Workspace::finishRun(RunRecord record) {
+    // A user who has gone on to another tensor is not pulled back.
+    if (const RunPtr kept = keep(std::move(record)); kept->weight == weight()) {
+        showRun(kept);
+    }
+}
+
+RunPtr Workspace::keep(RunRecord record) {
+    if (record.weight == next_.weight && sameActivation(record.activation, next_.activation)) {
+        next_.truth = record.truth;
+    }
+    return runs_.add(std::move(record), std::array{selection_.run, selection_.beside});
+}
+
+void Workspace::forget(const RunPtr& record) {
+    if (record == selection_.beside) {
+        showBeside(nullptr);
+    }
+    if (record == selection_.run) {
+        showRun(nullptr);
+    }
+}
+
+void Workspace::selectRun(const RunPtr& record) {
+    changeWeight(record ? record->weight : weight(), record);
+}
+
+void Workspace::showRun(const RunPtr& record) {
+    const std::optional<Cell> before = selection_.cell;
+    if (record && record == selection_.beside) {
+        selection_.beside = selection_.run;
+    }
+    selection_.run = record;
+    selection_.cell.reset();
+    if (record && record->truth->cellCount() > 0) {
+        const GroundTruth& truth = *record->truth;
+        const Cell same{std::min(before ? before->row : 0, truth.rows - 1),
+                        selection_.block.value_or(BlockIndex{}).row};
+        const Verdict& verdict = record->run.verdict;
+        const std::int64_t index = truth.indexOf(same);
+        const bool sameDiverges = errorRatio(truth.values[index], truth.tolerances(verdict.arithmetic)[index],
+                                             record->run.output.floats()[index]) > 1;
+        placeCell(verdict.diverged == 0 || (before && sameDiverges) ? same : verdict.worst);
+    }
+    emit runSelected();
+    emit positionChanged();
+}
+
+void Workspace::showBeside(const RunPtr& record) {
+    selection_.beside = record != selection_.run ? record : nullptr;
+    emit runSelected();
+}
+
+void Workspace::placeCell(Cell cell) {
+    selection_.cell = cell;
+    selection_.block = BlockIndex{cell.column, selection_.block.value_or(BlockIndex{}).block};
+    selection_.cellLeads = true;
+}
+
+void Workspace::selectCell(Cell cell) {
+    const RunPtr& shown = selection_.run;
+    if (shown && cell.row >= 0 && cell.row < shown->truth->rows && cell.column >= 0 &&
+        cell.column < shown->truth->columns) {
+        placeCell(cell);
+        emit positionChanged();
+    }
+}
+
+void Workspace::selectBlock(BlockIndex block) {
+    const BlockGrid grid = weight() ? weight()->blocks.storage().grid() : BlockGrid{};
+    if (block.row < 0 || block.row >= grid.rows || block.block < 0 || block.block >= grid.blocksPerRow) {
+        return;
+    }
+    selection_.block = block;
+    selection_.cellLeads = false;
+    if (selection_.cell) {
+        selection_.cell->column = block.row;
+    }
+    emit positionChanged();
+}
+
+void Workspace::selectElement(int element) {
+    if (selection_.block && element >= 0 && element < weight()->blocks.format().blockSize) {
+        selection_.element = element;
+        emit positionChanged();
+    }
+}
+
+void Workspace::selectNextDivergence(bool backward) {
+    if (const RunPtr& shown = selection_.run; shown && shown->run.verdict.diverged > 0) {
+        const Run& made = shown->run;
+        if (const auto next = nextDivergence(*shown->truth, made.output.floats(), made.verdict.arithmetic,
+                                             selection_.cell, backward)) {
+            selectCell(*next);
+        }
+    }
+}
+
+void Workspace::selectWorstCell() {
+    if (selection_.run) {
+        selectCell(selection_.run->run.verdict.worst);
+    }
+}
+
+}  // namespace quantlens
