@@ -52,7 +52,7 @@ void runThroughBridge(const Kernel& kernel, const TensorView& x, const TensorVie
     if (kernel.external) {
         kernel.external(addressable, call, threadCount(adapters.parallelism.threads));
     } else {
-        runKernel(kernel.function, call, adapters.parallelism);
+        runKernel(kernel, call, adapters.parallelism);
     }
 }
 

@@ -21,26 +21,29 @@ void Provider::offer(const Format& format, const Kernel& model) {
     }
 }
 
-void runKernel(KernelFunction function, const KernelCall& call, Parallelism parallelism) {
+void runKernel(const Kernel& kernel, const KernelCall& call, Parallelism parallelism) {
     // Waking a second thread costs about as much as this many multiplications.
-    constexpr std::int64_t kSmallestShare = 1 << 16;
-    // Short enough that cancelling is prompt and a slow core holds nobody up for long.
-    constexpr std::int64_t kLargestShare = 1 << 27;
+    constexpr std::int64_t kSmallestTask = 1 << 17;
+    // A slow core holds the others up for one task at most.
     constexpr std::int64_t kMostOuts = 512;
-    constexpr std::int64_t kMostRows = 6 * kRectangleRowStep;
 
-    const std::int64_t rowsPerTask = roundUp(ceilDiv(call.rows, ceilDiv(call.rows, kMostRows)), kRectangleRowStep);
+    const std::int64_t rowsThatFit =
+        std::clamp(kernel.taskSize / (kRectangleOutStep * call.in), kRectangleRowStep, kMostRectangleRows);
+    const std::int64_t rowsPerTask = roundUp(ceilDiv(call.rows, ceilDiv(call.rows, rowsThatFit)), kRectangleRowStep);
     const std::int64_t workPerOut = std::min(call.rows, rowsPerTask) * call.in;
-    const std::int64_t evenShare = ceilDiv(call.out, threadCount(parallelism.threads));
-    const std::int64_t wanted = std::min({evenShare, kMostOuts, ceilDiv(kLargestShare, workPerOut)});
-    const std::int64_t outsPerTask = roundUp(std::max(wanted, kSmallestShare / workPerOut), kRectangleOutStep);
-    const std::int64_t tasksAcross = ceilDiv(call.out, outsPerTask);
-    parallelFor(tasksAcross * ceilDiv(call.rows, rowsPerTask), parallelism, [&](std::int64_t task) {
+    const std::int64_t steps = ceilDiv(call.out, kRectangleOutStep);
+    const std::int64_t wanted = ceilDiv(call.out, std::min(kMostOuts, ceilDiv(kernel.taskSize, workPerOut)));
+    const std::int64_t worthwhile = ceilDiv(call.out * workPerOut, kSmallestTask);
+    const std::int64_t across = std::min({roundUp(wanted, threadCount(parallelism.threads)), worthwhile, steps});
+    parallelFor(across * ceilDiv(call.rows, rowsPerTask), parallelism, [&](std::int64_t task) {
         thread_local const HeapBytes scratch = Bytes::allocate(kScratchBytes);
-        const std::int64_t row = task / tasksAcross * rowsPerTask;
-        const std::int64_t out = task % tasksAcross * outsPerTask;
-        function(call, {row, std::min(row + rowsPerTask, call.rows), out, std::min(out + outsPerTask, call.out)},
-                 scratch.writable.data());
+        const std::int64_t row = task / across * rowsPerTask;
+        const auto edge = [&](std::int64_t index) {
+            return std::min(steps * index / across * kRectangleOutStep, call.out);
+        };
+        kernel.function(call,
+                        {row, std::min(row + rowsPerTask, call.rows), edge(task % across), edge(task % across + 1)},
+                        scratch.writable.data());
     });
 }
 

@@ -47,6 +47,10 @@ struct Kernel {
     /// It is not chosen for fewer activation rows than this, unless its provider is asked for by name.
     std::int64_t minRows = 1;
     KernelFunction function = nullptr;
+    /// The most multiplications in one rectangle: few enough that cancelling is prompt.
+    std::int64_t taskSize = std::int64_t{1} << 25;
+    /// Null if its arithmetic limit is not known.
+    PeakLoop peak = nullptr;
     /// Unset if it takes float32.
     ActivationRounding rounding;
     /// Set instead of `function` by another library's kernel, which rounds and runs threads by itself.
@@ -64,6 +68,8 @@ struct Provider {
     /// Higher wins. One below zero is used only when it is asked for by name.
     int priority = 0;
     bool available = true;
+    /// Null if it has none.
+    MemoryLoop readMemory = nullptr;
     /// Under one key, the later of two that a call allows wins.
     std::vector<Kernel> kernels;
 
@@ -75,6 +81,6 @@ struct Provider {
 std::span<const Provider> allProviders();
 
 /// Cuts the call into rectangles and runs them in parallel. `call.x` is already rounded as the kernel wants.
-void runKernel(KernelFunction function, const KernelCall& call, Parallelism parallelism = {});
+void runKernel(const Kernel& kernel, const KernelCall& call, Parallelism parallelism = {});
 
 }  // namespace quantlens

@@ -39,6 +39,7 @@ struct KernelCall {
 /// Rectangles start on multiples of these, which every kernel's register tiles divide.
 inline constexpr std::int64_t kRectangleRowStep = 96;
 inline constexpr std::int64_t kRectangleOutStep = 64;
+inline constexpr std::int64_t kMostRectangleRows = 6 * kRectangleRowStep;
 
 /// The cells of y that one invocation computes. A cell's value does not depend on the rectangle that it is in.
 struct Rectangle {
@@ -52,6 +53,11 @@ struct Rectangle {
 inline constexpr std::int64_t kScratchBytes = std::int64_t{1} << 20;
 
 using KernelFunction = void (*)(const KernelCall& call, Rectangle cells, std::byte* scratch);
+
+/// Runs only a kernel's multiply-add, on registers, and returns how many operations that made.
+using PeakLoop = std::int64_t (*)(std::int64_t rounds);
+/// Touches every cache line of the bytes, in that many interleaved streams.
+using MemoryLoop = void (*)(const std::byte* bytes, std::int64_t size, int streams);
 
 /// How a kernel wants its activation rounded. The layout of the result is the kernel's own business.
 struct ActivationRounding {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 #include "core/tensor/block_grid.h"
 
@@ -61,6 +62,27 @@ template <class V>
     copyShortPieces(pieces.headBytes + 4 * pieces.words, pieces.tailBytes);
 }
 
+/// Transposes the 4 × 4 words in each 16 bytes of four vectors.
+template <class V>
+[[gnu::always_inline]] inline typename V::FourWords transposeFours(const typename V::FourWords& in) {
+    using Words = typename V::Words;
+    // Takes `Run` words from each vector in turn, from word `First` of each 16 bytes on.
+    const auto zip = []<int Run, int First, int... Lane>(
+                         Words a, Words b, std::integer_sequence<int, Lane...>) __attribute__((always_inline)) {
+        return __builtin_shufflevector(
+            a, b, (Lane / 4 * 4 + First + (Run == 1 ? Lane % 4 / 2 : Lane % 2) + Lane / Run % 2 * V::kLanes)...);
+    };
+    constexpr std::make_integer_sequence<int, V::kLanes> kAll;
+    const Words low01 = zip.template operator()<1, 0>(in.word[0], in.word[1], kAll);
+    const Words high01 = zip.template operator()<1, 2>(in.word[0], in.word[1], kAll);
+    const Words low23 = zip.template operator()<1, 0>(in.word[2], in.word[3], kAll);
+    const Words high23 = zip.template operator()<1, 2>(in.word[2], in.word[3], kAll);
+    return {
+        {zip.template operator()<2, 0>(low01, low23, kAll), zip.template operator()<2, 2>(low01, low23, kAll),
+         zip.template operator()<2, 0>(high01, high23, kAll), zip.template operator()<2, 2>(high01, high23, kAll)}
+    };
+}
+
 /// The 16-byte vectors that every supported CPU has.
 struct BaselineVectors {
     static constexpr int kLanes = 4;
@@ -75,13 +97,7 @@ struct BaselineVectors {
         for (int row = 0; row < 4; ++row) {
             std::memcpy(&in.word[row], rows + row * stride, sizeof(Words));
         }
-        const Words low01 = __builtin_shufflevector(in.word[0], in.word[1], 0, 4, 1, 5);
-        const Words high01 = __builtin_shufflevector(in.word[0], in.word[1], 2, 6, 3, 7);
-        const Words low23 = __builtin_shufflevector(in.word[2], in.word[3], 0, 4, 1, 5);
-        const Words high23 = __builtin_shufflevector(in.word[2], in.word[3], 2, 6, 3, 7);
-        return {{__builtin_shufflevector(low01, low23, 0, 1, 4, 5), __builtin_shufflevector(low01, low23, 2, 3, 6, 7),
-                 __builtin_shufflevector(high01, high23, 0, 1, 4, 5),
-                 __builtin_shufflevector(high01, high23, 2, 3, 6, 7)}};
+        return transposeFours<BaselineVectors>(in);
     }
 };
 

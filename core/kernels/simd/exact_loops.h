@@ -1,0 +1,100 @@
+#pragma once
+
+#include "core/kernels/simd/float_panel.h"
+#include "core/kernels/simd/tile_supply.h"
+
+/// Packed weights times float32 activations.
+namespace quantlens::simd {
+
+/// Decodes unpacked slabs, and calls `body<Column>(slab, part, weights)` for each column of each.
+template <class V, SlabShape Shape, class Body>
+QUANTLENS_INLINE inline void forEachDecodedColumn(const std::byte* slabs, std::int64_t columns, int zero,
+                                                  const Body& body) {
+    using Floats = typename V::Floats;
+    constexpr int kGroupQuads = kSlabQuads / Shape.groups;
+    const auto negatedZero = static_cast<float>(-zero);
+    for (std::int64_t slab = 0; slab < columns / kSlabSize; ++slab) {
+        const UnpackedSlabs<V, Shape> from{reinterpret_cast<const Slab<V, Shape>*>(slabs) + slab, 0};
+#pragma GCC unroll 4
+        for (int part = 0; part < V::kParts; ++part) {
+            unrolled<Shape.groups>([&]<int Group>() QUANTLENS_INLINE {
+                const Floats scale = from.template scale<Group>(part);
+                // No format has both a zero and an offset.
+                Floats offset = scale * negatedZero;
+                if constexpr (Shape.hasOffset) {
+                    offset = from.template offset<Group>(part);
+                }
+                unrolled<4 * kGroupQuads>([&]<int Index>() QUANTLENS_INLINE {
+                    constexpr int kColumn = Group * 4 * kGroupQuads + Index;
+                    const Floats code = toFloats<V>(byteOf<V, kColumn % 4>(from.template codes<kColumn / 4>(part)));
+                    body.template operator()<kColumn>(slab, part, V::fma(code, scale, offset));
+                });
+            });
+        }
+    }
+}
+
+/// For so few rows, decoded weights are used from registers and never stored.
+template <class V, SlabShape Shape, int Rows>
+[[gnu::flatten]] void multiplyExactRows(const TileCodec& codec, const KernelCall& call, Rectangle cells,
+                                        Scratch& scratch) {
+    using Floats = typename V::Floats;
+    // Independent sums, to hide the latency of adding.
+    constexpr int kWays = 4 / Rows;
+    sweep<V, 1>(call, cells, {sweepOutsFor<V>(call), kFloatColumns, kTileRows}, scratch,
+                [&](const Panel& panel) QUANTLENS_INLINE {
+                    codec.unpack(tilesOf<V>(codec, call, panel, 0, scratch), scratch.unpacked);
+                    const float* x = static_cast<const float*>(call.x) + panel.firstColumn;
+                    const std::int64_t rowStride = call.in;
+                    Floats totals[kWays][Rows][V::kParts] = {};
+                    forEachDecodedColumn<V, Shape>(
+                        scratch.unpacked, panel.columns, codec.zero,
+                        [&]<int Column>(std::int64_t slab, int part, Floats weights) QUANTLENS_INLINE {
+#pragma GCC unroll 4
+                            for (int row = 0; row < Rows; ++row) {
+                                Floats& total = totals[Column % kWays][row][part];
+                                total = V::pinned(
+                                    V::fma(weights, splat<V>(x[row * rowStride + slab * kSlabSize + Column]), total));
+                            }
+                        });
+#pragma GCC unroll 16
+                    for (int index = 0; index < kWays * Rows * V::kParts; ++index) {
+                        const int cell = index % (Rows * V::kParts);
+                        reinterpret_cast<Floats*>(panel.sums)[cell] +=
+                            totals[index / (Rows * V::kParts)][cell / V::kParts][cell % V::kParts];
+                    }
+                });
+}
+
+template <class V, SlabShape Shape>
+[[gnu::flatten, gnu::noinline]] void decodeSlabs(const std::byte* slabs, std::int64_t columns, int zero,
+                                                 float* __restrict weights) {
+    forEachDecodedColumn<V, Shape>(
+        slabs, columns, zero, [&]<int Column>(std::int64_t slab, int part, typename V::Floats column) QUANTLENS_INLINE {
+            store(weights + (slab * kSlabSize + Column) * kTileRows + part * V::kLanes, column);
+        });
+}
+
+template <class V, SlabShape Shape>
+[[gnu::noinline]] void multiplyExact(const TileCodec& codec, const KernelCall& call, Rectangle cells,
+                                     Scratch& scratch) {
+    if (call.rows == 1) {
+        multiplyExactRows<V, Shape, 1>(codec, call, cells, scratch);
+    } else if (call.rows == 2) {
+        multiplyExactRows<V, Shape, 2>(codec, call, cells, scratch);
+    } else {
+        multiplyFloatPanels<V>(call, cells, sweepOutsFor<V>(call), scratch,
+                               [&](const Panel& panel, std::int64_t band, float* weights) {
+                                   codec.unpack(tilesOf<V>(codec, call, panel, band, scratch), scratch.unpacked);
+                                   decodeSlabs<V, Shape>(scratch.unpacked, panel.columns, codec.zero, weights);
+                               });
+    }
+}
+
+template <class V, const Format& F>
+void exactKernel(const KernelCall& call, Rectangle cells, std::byte* scratch) {
+    static_assert(codeRangeOf(F).zero == 0 || !F.has(Role::Minimum));
+    multiplyExact<V, slabShapeOf(F)>(kCodec<V, F>, call, cells, *reinterpret_cast<Scratch*>(scratch));
+}
+
+}  // namespace quantlens::simd
