@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 
 #include "core/tensor/tensor_view.h"
@@ -38,5 +39,8 @@ struct ActivationSpec {
 
 /// The activation for a weight of that shape. Throws an Error that gives both shapes if a given array does not fit.
 TensorView makeActivation(const ActivationSpec& spec, const Shape& weight);
+
+/// Mean 0 and variance 1. A longer span starts with the same values.
+void fillGaussian(std::span<float> values, std::uint64_t seed);
 
 }  // namespace quantlens

@@ -29,7 +29,7 @@ struct CellHistory {
 /// The blocks of weight row `cell.column`, in order. It decodes only that row.
 CellHistory cellHistory(const GroundTruth& truth, Cell cell, const FaultSet& faults = {});
 
-/// For each block in canonical order, the largest error that the faults make it add to any output of activation row
+/// For each block in canonical order, the size of the error that misreading it adds to its output in activation row
 /// `row`. A dense weight has one value for each 32 inputs.
 std::vector<float> blockErrorShares(const GroundTruth& truth, std::int64_t row, const FaultSet& faults,
                                     Parallelism parallelism = {});

@@ -45,6 +45,10 @@ struct Fault {
     unsigned replaces = 0;
     /// Another way to make the same mistake, which diagnosis tries too.
     void (*applyVariant)(Misreading& misreading) = nullptr;
+
+    [[nodiscard]] bool combinesWith(const Fault& other) const {
+        return this != &other && (replaces & other.replaces) == 0;
+    }
 };
 
 /// Faults of the catalogue, which are identified by their address.

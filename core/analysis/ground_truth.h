@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <span>
 #include <string>
@@ -35,6 +36,11 @@ struct Product {
         return toleranceTables[static_cast<std::size_t>(arithmetic)];
     }
 };
+
+/// A sum past the range of float32 counts as not finite, since no kernel could write it.
+constexpr bool isFiniteAsFloat(double value) {
+    return value >= std::numeric_limits<float>::lowest() && value <= std::numeric_limits<float>::max();
+}
 
 /// Why some of the ground truth is not finite.
 struct NonFiniteSource {

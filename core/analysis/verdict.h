@@ -36,10 +36,16 @@ float errorRatio(double expected, float tolerance, float observed);
 /// `errorRatio` of every cell: the divergence map.
 std::vector<float> errorRatios(const Product& expected, std::span<const float> output, Arithmetic arithmetic);
 
+/// RMS of the error over RMS of `expected`, where both sides are finite. NaN if they nowhere are.
+double relativeRmsError(std::span<const double> expected, std::span<const float> output);
+
 /// For a kernel whose arithmetic is known.
 Verdict judge(const GroundTruth& truth, std::span<const float> output, Arithmetic arithmetic);
 
-/// For an output from elsewhere: by the tightest arithmetic that explains it, or that comes nearest to doing so.
+/// The tightest arithmetic that explains the output, or else the one that leaves the fewest cells diverged.
+Arithmetic nearestArithmetic(const Product& expected, std::span<const float> output);
+
+/// For an output from elsewhere: by `nearestArithmetic`, unless most cells are too exact for it to have rounded.
 Verdict judgeForeign(const GroundTruth& truth, std::span<const float> output);
 
 /// The first diverged cell after `from` in row-major order (before it, if `backward`), wrapping around. With no
