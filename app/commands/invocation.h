@@ -75,6 +75,7 @@ private:
 
     std::string command_;
     QStringList words_;
+    QStringList flags_;
     QCommandLineParser parser_;
     std::vector<Argument> arguments_;
     std::ostream& output_;

@@ -44,9 +44,13 @@ struct TensorInfo {
     std::int64_t bytes = 0;
     /// Why it cannot be read, as a clause with no subject such as "is truncated: …". Empty if it can.
     std::string problem;
+    /// Whether the problem is only a type that cannot be decoded here, and no damage to the file.
+    bool unsupported = false;
     BlockOrder order = BlockOrder::Canonical;
     /// Whether the file holds it first axis fastest, as a Fortran-order npy does.
     bool columnMajor = false;
+
+    [[nodiscard]] bool isDamaged() const { return !problem.empty() && !unsupported; }
 };
 
 /// One shard, or the only file.
@@ -121,7 +125,8 @@ public:
     [[nodiscard]] std::span<const TensorInfo> tensors() const;
     /// Takes `name` or `name[i]`. The Error for an unknown name suggests near ones.
     [[nodiscard]] TensorRef find(std::string_view name) const;
-    /// Mapped, and free. Only a big-endian tensor is copied, to swap its bytes. Throws the tensor's problem.
+    /// Mapped and free, unless the file is big-endian or column-major: that is converted on the heap.
+    /// Throws the tensor's problem.
     [[nodiscard]] TensorView view(TensorRef tensor) const;
     [[nodiscard]] TensorView view(std::string_view name) const { return view(find(name)); }
     /// As `view`, but always `[out, in]`: a vector is one row, and for a stack of matrices the Error says to pick one.

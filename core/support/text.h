@@ -18,6 +18,14 @@ std::string printableLines(std::string_view text);
 /// At most `limit` bytes of the text, cut between characters, with an ellipsis if any are left out.
 std::string shortened(std::string_view text, std::size_t limit);
 
+/// A name from a file or a user as a message shows it: in quotes, printable and not too long.
+std::string quotedName(std::string_view name);
+
+/// ASCII letters only, whatever the locale.
+std::string lowercase(std::string_view text);
+
+std::string_view trimmed(std::string_view text);
+
 /// Up to `limit` candidates that `text` could be a slip for, nearest first.
 std::vector<std::string_view> nearNames(std::string_view text, std::span<const std::string_view> candidates,
                                         std::size_t limit = 3);

@@ -47,7 +47,12 @@ Bytes Bytes::borrow(std::span<const std::byte> memory) {
 }
 
 Bytes Bytes::mapFile(const std::filesystem::path& path) {
-    const auto file = std::make_shared<const OpenFile>(path);
+    Bytes bytes = mapWhole(std::make_shared<const OpenFile>(path));
+    bytes.origin_ = {bytes.owner_, bytes.file_};
+    return bytes;
+}
+
+Bytes Bytes::mapWhole(const std::shared_ptr<const OpenFile>& file) {
     Bytes bytes;
     bytes.owner_ = file;
     bytes.file_ = file.get();
@@ -88,19 +93,35 @@ Bytes Bytes::as(StorageKind kind) const {
     if (kind == StorageKind::Heap) {
         const HeapBytes copy = allocate(size_);
         copyInto(0, copy.writable);
-        return copy.bytes;
+        return copy.bytes.derivedFrom(*this);
     }
     if (kind == StorageKind::Borrowed) {
-        return borrow(
-            {kind_ == StorageKind::File ? file_->mapping() + fileOffset_ : data_, static_cast<std::size_t>(size_)});
+        return borrow({kind_ == StorageKind::File ? file_->mapping() + fileOffset_ : data_,
+                       static_cast<std::size_t>(size_)})
+            .derivedFrom(*this);
     }
-    if (file_ == nullptr) {
-        throw Error(fmt::format("{} storage needs bytes that are in a file, and these are in memory", nameOf(kind)));
-    }
-    Bytes other = *this;
+    Bytes other = file_ != nullptr
+                      ? *this
+                      : mapWhole(std::make_shared<const OpenFile>(std::span(data_, size_))).derivedFrom(*this);
     other.kind_ = kind;
-    other.data_ = kind == StorageKind::Mapped ? file_->mapping() + fileOffset_ : nullptr;
+    other.data_ = kind == StorageKind::Mapped ? other.file_->mapping() + other.fileOffset_ : nullptr;
     return other;
+}
+
+bool Bytes::hasChanged() const {
+    return origin_ != nullptr && origin_->hasChanged();
+}
+
+void Bytes::throwIfChanged() const {
+    if (origin_ != nullptr) {
+        origin_->throwIfChanged();
+    }
+}
+
+Bytes Bytes::derivedFrom(const Bytes& source) const {
+    Bytes derived = *this;
+    derived.origin_ = source.origin_;
+    return derived;
 }
 
 }  // namespace quantlens

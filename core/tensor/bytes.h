@@ -74,6 +74,7 @@ public:
     [[nodiscard]] Bytes derivedFrom(const Bytes& source) const;
 
 private:
+    static Bytes mapWhole(const std::shared_ptr<const OpenFile>& file);
     void checkRange(std::int64_t offset, std::int64_t size) const;
 
     std::shared_ptr<const void> owner_;
