@@ -22,6 +22,15 @@ QLabel* plainLabel(const QString& text, QWidget* parent) {
     return label;
 }
 
+QLabel* headingLabel(const QString& text) {
+    QLabel* label = plainLabel(text);
+    QFont font = label->font();
+    font.setWeight(QFont::DemiBold);
+    label->setFont(font);
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    return label;
+}
+
 QString countText(std::int64_t count) {
     static const QLocale kGrouped(QLocale::English, QLocale::UnitedStates);
     return kGrouped.toString(static_cast<qlonglong>(count));

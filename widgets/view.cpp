@@ -1,5 +1,6 @@
 #include "widgets/view.h"
 
+#include <QBoxLayout>
 #include <QBuffer>
 #include <QClipboard>
 #include <QContextMenuEvent>
@@ -100,6 +101,12 @@ void View::writeFile(const QString& path, const QByteArray& contents) {
     if (!file.open(QIODevice::WriteOnly) || file.write(contents) != contents.size() || !file.commit()) {
         throw Error(tr("cannot write %1: %2").arg(path, file.errorString()).toStdString());
     }
+}
+
+void View::fillWith(QWidget* child) {
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(child);
 }
 
 QFont View::smallFont() const {

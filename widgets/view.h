@@ -39,6 +39,9 @@ protected:
     void addSaveAction(QMenu& menu, const QString& suffix, const std::function<void(const QString&)>& save);
     static void writeFile(const QString& path, const QByteArray& contents);
 
+    /// Gives a child the whole of the view.
+    void fillWith(QWidget* child);
+
     /// For axes, legends and captions.
     [[nodiscard]] QFont smallFont() const;
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <QColor>
-
 #include <memory>
 #include <optional>
 #include <vector>
@@ -47,6 +45,8 @@ public:
     void zoomBy(double factor);
     void showAll();
     void closeUp(Cell cell);
+    /// The picture on the screen, one pixel for each cell or tile of cells.
+    [[nodiscard]] const QImage& picture() const;
     [[nodiscard]] const Viewport& viewport() const { return viewport_; }
 
     [[nodiscard]] bool isEmpty() const override { return source_ == nullptr; }
@@ -74,9 +74,11 @@ protected:
 private:
     void layOut();
     void requestPicture();
+    [[nodiscard]] QRect cellArea() const;
+    [[nodiscard]] std::optional<Cell> cellAt(QPointF point) const;
     void select(Cell cell);
     void hover(std::optional<Cell> cell);
-    [[nodiscard]] bool holds(Cell cell) const;
+    [[nodiscard]] std::optional<Cell> ifHeld(std::optional<Cell> cell) const;
 
     std::shared_ptr<const CellSource> source_;
     CellRenderer* renderer_;

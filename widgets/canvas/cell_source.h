@@ -5,14 +5,9 @@
 #include <cstdint>
 #include <span>
 
+#include "core/analysis/ground_truth.h"
+
 namespace quantlens {
-
-struct Cell {
-    std::int64_t row = 0;
-    std::int64_t column = 0;
-
-    friend bool operator==(const Cell&, const Cell&) = default;
-};
 
 /// What a cell's number means, which decides its colour and how cells that share a pixel are reduced.
 enum class CellScale : std::uint8_t {
@@ -32,6 +27,13 @@ struct CellLayout {
     QString rowTitle;
     QString columnTitle;
     QString legendTitle;
+    /// How many cells the last row is short of.
+    std::int64_t missingAtEnd = 0;
+
+    [[nodiscard]] bool holds(Cell cell) const {
+        return cell.row >= 0 && cell.row < rows && cell.column >= 0 &&
+               cell.column < columns - (cell.row == rows - 1 ? missingAtEnd : 0);
+    }
 };
 
 /// A matrix of numbers that are worked out when they are wanted, so that a canvas never holds them all.
@@ -42,7 +44,7 @@ public:
     virtual ~CellSource() = default;
 
     [[nodiscard]] const CellLayout& layout() const { return layout_; }
-    /// Consecutive cells of one row. Their signs are ignored.
+    /// Consecutive cells of one row, with zero for missing ones. Their signs are ignored.
     virtual void read(Cell first, std::span<float> values) const = 0;
     /// A few characters for a cell that is large enough.
     [[nodiscard]] virtual QString label(Cell cell) const = 0;

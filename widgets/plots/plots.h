@@ -35,7 +35,7 @@ struct PlotBar {
     bool highlighted = false;
 };
 
-/// A themed plot that saves as PNG and PDF. It builds nothing until it is first painted.
+/// A themed plot that saves as PNG and PDF. It builds nothing while it is hidden.
 class Plot : public View {
     Q_OBJECT
 
@@ -63,6 +63,7 @@ public:
 
 protected:
     void showEvent(QShowEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
     void changeEvent(QEvent* event) override;
 
 private:

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "widgets/canvas/cell_source.h"
+#include "widgets/theme.h"
+
+namespace quantlens {
+
+/// One entry of a legend: a swatch or a bar, with words before and after it.
+struct LegendEntry {
+    QString before;
+    std::vector<QColor> colors;
+    QString after;
+};
+
+/// The colour of each number on one scale, and the legend that explains it.
+class CellColors {
+public:
+    /// `largest` is the top of a Magnitude scale.
+    CellColors(const CellLayout& layout, float largest, const Theme& theme);
+
+    [[nodiscard]] QRgb operator()(float magnitude) const;
+    /// Without NaN and Inf, which a legend lists only where they occur.
+    [[nodiscard]] std::vector<LegendEntry> legend() const;
+
+private:
+    static constexpr int kLevels = 256;
+    [[nodiscard]] int levelOf(float magnitude) const;
+    [[nodiscard]] LegendEntry bar(const QString& before, int firstLevel, int lastLevel, const QString& after) const;
+
+    CellScale scale_;
+    float top_;
+    std::array<QRgb, kLevels> levels_{};
+    QRgb nan_;
+    QRgb infinity_;
+};
+
+}  // namespace quantlens

@@ -1,0 +1,188 @@
+#include "widgets/history_view.h"
+
+#include <QBoxLayout>
+#include <QHeaderView>
+#include <QLabel>
+#include <QPainter>
+#include <QScopedValueRollback>
+#include <QStyledItemDelegate>
+#include <QTableView>
+
+#include <cmath>
+
+#include "widgets/models/table_model.h"
+#include "widgets/text.h"
+#include "widgets/theme.h"
+
+namespace quantlens {
+
+class HistoryModel : public TableModel {
+public:
+    enum Column : std::uint8_t { BlockColumn, ShareColumn, SumColumn, ReadColumn, ReplayedColumn, ReplayedSumColumn };
+
+    explicit HistoryModel(QObject* parent)
+        : TableModel({{"Block", "The input block of this output's weight row."},
+                      {"Share", "The block's weights times their inputs.", true},
+                      {"Sum", "The true sum up to and with this block.", true},
+                      {"Read", "The block that the fault read in this one's place."},
+                      {"Gave", "What the fault added in place of the share.", true},
+                      {"Its sum", "The faulty sum up to and with this block.", true}},
+                     parent) {}
+
+    void setSteps(std::vector<HistoryStep> steps) {
+        beginResetModel();
+        steps_ = std::move(steps);
+        largest_ = 0;
+        for (const HistoryStep& step : steps_) {
+            for (const double share : {step.share, step.replayedShare}) {
+                largest_ = std::isfinite(share) ? std::max(largest_, std::abs(share)) : largest_;
+            }
+        }
+        endResetModel();
+    }
+    [[nodiscard]] const std::vector<HistoryStep>& steps() const { return steps_; }
+    [[nodiscard]] double largestShare() const { return largest_; }
+
+private:
+    [[nodiscard]] int size() const override { return static_cast<int>(steps_.size()); }
+    [[nodiscard]] TableCell cell(int row, int column) const override {
+        using enum TableCell::Tone;
+        const HistoryStep& step = steps_[row];
+        const auto number = [](double value, TableCell::Tone tone) {
+            return TableCell{numberText(value, 3), value, std::isfinite(value) ? tone : Bad, numberText(value, 9)};
+        };
+        switch (column) {
+            case BlockColumn:
+                return {countText(step.block.block), row, Plain, pairText(step.block.row, step.block.block)};
+            case ShareColumn:
+                return number(step.share, Plain);
+            case SumColumn:
+                return number(step.runningSum, Plain);
+            case ReadColumn:
+                return step.readInstead ? TableCell{pairText(step.readInstead->row, step.readInstead->block), {}, Bad}
+                                        : TableCell{"itself", {}, Muted};
+            case ReplayedColumn:
+                return number(step.replayedShare, step.replayedShare == step.share ? Muted : Bad);
+            default:
+                return number(step.replayedSum, Plain);
+        }
+    }
+
+    std::vector<HistoryStep> steps_;
+    double largest_ = 0;
+};
+
+namespace {
+
+/// Draws a share as a bar under its number, from the middle of the cell.
+class ShareBarDelegate : public QStyledItemDelegate {
+public:
+    explicit ShareBarDelegate(HistoryModel* model) : QStyledItemDelegate(model), model_(model) {}
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        QStyledItemDelegate::paint(painter, option, index);
+        const double share = index.data(kSortRole).toDouble() / model_->largestShare();
+        if (std::isfinite(share)) {
+            const QRectF cell = option.rect;
+            const QRectF bar(cell.center().x(), cell.bottom() - 3, share * (cell.width() / 2 - 2), 2);
+            painter->fillRect(bar.normalized(), categoryColor(share < 0 ? 1 : 4));
+        }
+    }
+
+private:
+    const HistoryModel* model_;
+};
+
+}  // namespace
+
+HistoryView::HistoryView(QWidget* parent)
+    : View(tr("Output history"), tr("Pick a cell of the divergence map to see what each block adds to it."), parent),
+      content_(new QWidget(this)),
+      heading_(headingLabel()),
+      summary_(plainLabel()),
+      table_(new QTableView),
+      model_(new HistoryModel(this)) {
+    summary_->setFont(smallFont());
+    summary_->setWordWrap(true);
+    summary_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    table_->setFont(smallFont());
+    table_->setModel(model_);
+    styleTable(*table_, tr("Each block's share"));
+    table_->setSelectionMode(QAbstractItemView::SingleSelection);
+    table_->horizontalHeader()->setMinimumSectionSize(30);
+    table_->horizontalHeader()->setStretchLastSection(true);
+    auto* bars = new ShareBarDelegate(model_);
+    table_->setItemDelegateForColumn(HistoryModel::ShareColumn, bars);
+    table_->setItemDelegateForColumn(HistoryModel::ReplayedColumn, bars);
+
+    auto* column = new QVBoxLayout(content_);
+    column->setContentsMargins(6, 4, 2, 0);
+    column->setSpacing(2);
+    column->addWidget(heading_);
+    column->addWidget(summary_);
+    column->addWidget(table_, 1);
+    fillWith(content_);
+    content_->hide();
+
+    connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this](const QModelIndex& row) {
+        if (row.isValid() && !selecting_) {
+            const HistoryStep step = model_->steps()[row.row()];
+            emit stepSelected(step.block, step.readInstead);
+        }
+    });
+}
+
+void HistoryView::setHistory(CellHistory history, const GroundTruth& truth, const Run& run, const ErrorSplit* split) {
+    const std::int64_t index = truth.indexOf(history.cell);
+    const double expected = truth.values[index];
+    const float observed = run.output.floats()[index];
+    const float tolerance = truth.tolerances(run.verdict.arithmetic)[index];
+    heading_->setText(tr("Output %1  %2")
+                          .arg(pairText(history.cell.row, history.cell.column),
+                               errorRatio(expected, tolerance, observed) <= 1 ? "✓ agrees" : "✗ diverges"));
+    QString text = tr("Truth %1, kernel %2\nError %3, tolerance %4")
+                       .arg(numberText(expected, 7), numberText(observed, 7), numberText(observed - expected, 3),
+                            numberText(tolerance, 2));
+    if (split != nullptr) {
+        const double rounded = split->afterAdapter[index];
+        text += tr("\nAdapter's part %1, kernel's %2")
+                    .arg(numberText(rounded - expected, 3), numberText(observed - rounded, 3));
+    }
+    summary_->setText(text);
+
+    const bool misread =
+        std::ranges::any_of(history.steps, [](const HistoryStep& step) { return step.readInstead.has_value(); });
+    const bool replayed = misread || std::ranges::any_of(history.steps, [](const HistoryStep& step) {
+                              return step.replayedShare != step.share && !std::isnan(step.share);
+                          });
+    model_->setSteps(std::move(history.steps));
+    table_->setColumnHidden(HistoryModel::ReadColumn, !misread);
+    table_->setColumnHidden(HistoryModel::ReplayedColumn, !replayed);
+    table_->setColumnHidden(HistoryModel::ReplayedSumColumn, !replayed);
+    table_->horizontalHeader()->setSectionResizeMode(replayed ? QHeaderView::ResizeToContents : QHeaderView::Stretch);
+    content_->show();
+    update();
+}
+
+void HistoryView::clear() {
+    model_->setSteps({});
+    content_->hide();
+    update();
+}
+
+void HistoryView::setSelectedBlock(std::optional<BlockIndex> block) {
+    const QScopedValueRollback quiet(selecting_, true);
+    const std::vector<HistoryStep>& steps = model_->steps();
+    const auto found = std::ranges::find(steps, block.value_or(BlockIndex{-1, -1}), &HistoryStep::block);
+    table_->setCurrentIndex(model_->index(static_cast<int>(found - steps.begin()), HistoryModel::BlockColumn));
+}
+
+QString HistoryView::summary() const {
+    return isEmpty() ? QString() : heading_->text() + '\n' + summary_->text();
+}
+
+bool HistoryView::isEmpty() const {
+    return model_->steps().empty();
+}
+
+}  // namespace quantlens

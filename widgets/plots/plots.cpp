@@ -1,0 +1,356 @@
+#include "widgets/plots/plots.h"
+
+#include <qcustomplot.h>
+
+#include <QBuffer>
+#include <QMenu>
+#include <QPdfWriter>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "widgets/text.h"
+#include "widgets/theme.h"
+
+namespace quantlens {
+namespace {
+
+constexpr std::array kSeriesMarkers{
+    QCPScatterStyle::ssDisc,  QCPScatterStyle::ssSquare, QCPScatterStyle::ssTriangle,        QCPScatterStyle::ssDiamond,
+    QCPScatterStyle::ssCross, QCPScatterStyle::ssPlus,   QCPScatterStyle::ssTriangleInverted};
+
+/// Writes numbers as the rest of the window does, and on a short logarithmic axis also ticks at 2 and 5.
+class PlainLogTicker : public QCPAxisTickerLog {
+    QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/, int /*precision*/) override {
+        return numberText(tick, 5);
+    }
+    QVector<double> createTickVector(double step, const QCPRange& range) override {
+        if (range.upper / range.lower > 200) {
+            return QCPAxisTickerLog::createTickVector(step, range);
+        }
+        QVector<double> ticks;
+        for (int power = qFloor(std::log10(range.lower)); power <= qCeil(std::log10(range.upper)); ++power) {
+            const double decade = std::pow(10.0, power);
+            ticks << decade << 2 * decade << 5 * decade;
+        }
+        return ticks;
+    }
+};
+
+void stylePlot(QCustomPlot& plot) {
+    const Theme theme(plot.palette());
+    plot.setBackground(theme.background);
+    plot.axisRect()->setMinimumMargins({4, 8, 12, 4});
+    for (QCPAxis* axis : {plot.xAxis, plot.yAxis}) {
+        axis->setBasePen(QPen(theme.line));
+        axis->setTickPen(QPen(theme.line));
+        axis->setSubTicks(false);
+        axis->setTickLabelColor(theme.mutedText);
+        axis->setLabelColor(theme.text);
+        axis->setTickLabelFont(plot.font());
+        axis->setLabelFont(plot.font());
+        axis->setTickLabelPadding(3);
+        axis->setLabelPadding(2);
+        axis->setPadding(3);
+        axis->grid()->setPen(QPen(theme.tint(theme.text, 0.08)));
+        axis->grid()->setZeroLinePen(QPen(theme.line));
+    }
+    QColor veil = theme.background;
+    veil.setAlpha(200);
+    plot.legend->setBrush(veil);
+    plot.legend->setBorderPen(Qt::NoPen);
+    plot.legend->setTextColor(theme.text);
+    plot.legend->setFont(plot.font());
+    plot.legend->setIconSize(18, 10);
+    plot.legend->setIconTextPadding(3);
+    plot.legend->setRowSpacing(0);
+    plot.legend->setMargins({3, 1, 3, 1});
+    plot.axisRect()->insetLayout()->setMargins({4, 0, 4, 4});
+    plot.axisRect()->insetLayout()->setInsetAlignment(0, Qt::AlignTop | Qt::AlignLeft);
+}
+
+void setUpAxis(QCPAxis& axis, const PlotAxis& kind) {
+    axis.setLabel(kind.title);
+    if (kind.logarithmic) {
+        axis.setScaleType(QCPAxis::stLogarithmic);
+        axis.setTicker(QSharedPointer<PlainLogTicker>::create());
+    }
+    axis.ticker()->setTickCount(4);
+}
+
+/// With some air around the data. A linear axis may be made to show zero.
+void fitAxis(QCPAxis& axis, bool fromZero = false) {
+    axis.rescale();
+    QCPRange range = axis.range();
+    if (axis.scaleType() == QCPAxis::stLogarithmic) {
+        axis.setRange(range.lower / 1.4, range.upper * 1.4);
+        return;
+    }
+    if (fromZero) {
+        range.expand(0);
+    }
+    axis.setRange(range.lower - 0.04 * range.size(), range.upper + 0.06 * range.size());
+}
+
+QCPGraph* addPlotPoints(QCustomPlot& plot, const QString& name, std::span<const QPointF> points) {
+    QVector<double> xs;
+    QVector<double> ys;
+    const auto drawable = [](double value, const QCPAxis* axis) {
+        return std::isfinite(value) && (value > 0 || axis->scaleType() == QCPAxis::stLinear);
+    };
+    for (const QPointF& point : points) {
+        if (drawable(point.x(), plot.xAxis) && drawable(point.y(), plot.yAxis)) {
+            xs << point.x();
+            ys << point.y();
+        }
+    }
+    QCPGraph* graph = plot.addGraph();
+    graph->setName(name);
+    graph->setData(xs, ys);
+    if (xs.isEmpty()) {
+        graph->removeFromLegend();
+    }
+    return graph;
+}
+
+QCPBars* addPlotBars(QCPAxis* keys, QCPAxis* values, const QString& name, const QColor& color, double width) {
+    auto* bars = new QCPBars(keys, values);
+    bars->setName(name);
+    bars->setPen(Qt::NoPen);
+    bars->setBrush(color);
+    bars->setWidth(width);
+    return bars;
+}
+
+QCPItemText* addPlotText(QCustomPlot& plot, const QString& text, QPointF at, Qt::Alignment anchor) {
+    auto* item = new QCPItemText(&plot);
+    item->setText(text);
+    item->setFont(plot.font());
+    item->setColor(Theme(plot.palette()).text);
+    item->setPadding({4, 0, 4, 0});
+    item->setPositionAlignment(anchor);
+    item->position->setCoords(at);
+    return item;
+}
+
+void addPlotGuide(QCustomPlot& plot, QPointF first, QPointF second) {
+    auto* line = new QCPItemStraightLine(&plot);
+    line->setPen(QPen(Theme(plot.palette()).mutedText, 1, Qt::DashLine));
+    line->point1->setCoords(first);
+    line->point2->setCoords(second);
+}
+
+QString withNote(const QString& title, const QString& note) {
+    return note.isEmpty() ? title : title + " (" + note + ")";
+}
+
+}  // namespace
+
+Plot::Plot(const QString& name, const QString& emptyText, QWidget* parent) : View(name, emptyText, parent) {
+    setFocusPolicy(Qt::TabFocus);
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+}
+
+void Plot::showLines(const PlotAxis& x, const PlotAxis& y, std::vector<PlotSeries> series) {
+    setBuilder([x, y, all = std::move(series)](QCustomPlot& plot) {
+        setUpAxis(*plot.xAxis, x);
+        setUpAxis(*plot.yAxis, y);
+        std::size_t marked = 0;
+        for (const PlotSeries& one : all) {
+            QCPGraph* graph = addPlotPoints(plot, one.name, one.points);
+            if (one.style == PlotSeries::Style::DashedLine) {
+                graph->setPen(QPen(Theme(plot.palette()).mutedText, 1, Qt::DashLine));
+                continue;
+            }
+            // The first six of the category colours are those that show as thin lines on both palettes.
+            const QColor color = categoryColor(static_cast<std::int64_t>(marked % 6));
+            graph->setPen(QPen(color, 1.6));
+            graph->setScatterStyle(QCPScatterStyle(kSeriesMarkers[marked++ % kSeriesMarkers.size()], color, 6));
+            graph->setLineStyle(one.style == PlotSeries::Style::Points ? QCPGraph::lsNone : QCPGraph::lsLine);
+        }
+        fitAxis(*plot.xAxis);
+        fitAxis(*plot.yAxis, true);
+        // Beside the lines, which may run anywhere.
+        plot.legend->setVisible(true);
+        auto* side = new QCPLayoutGrid;
+        plot.plotLayout()->addElement(0, 1, side);
+        side->addElement(0, 0, plot.legend);
+        side->addElement(1, 0, new QCPLayoutElement(&plot));
+        side->setRowStretchFactor(0, 0.001);
+        side->setMargins({0, 8, 0, 0});
+        plot.plotLayout()->setColumnStretchFactor(1, 0.001);
+        plot.plotLayout()->setColumnSpacing(0);
+    });
+}
+
+void Plot::showBars(const QString& valueTitle, std::vector<PlotBar> bars) {
+    if (bars.empty()) {
+        clear();
+        return;
+    }
+    setBuilder([valueTitle, all = std::move(bars)](QCustomPlot& plot) {
+        const Theme theme(plot.palette());
+        setUpAxis(*plot.xAxis, {valueTitle});
+        QCPBars* ordinary = addPlotBars(plot.yAxis, plot.xAxis, {}, theme.tint(theme.accent, 0.25), 0.86);
+        QCPBars* chosen = addPlotBars(plot.yAxis, plot.xAxis, {}, theme.tint(theme.accent, 0.5), 0.86);
+        chosen->setPen(QPen(theme.accent));
+        double row = 0;
+        // Names lie on their bars: beside the axis, kernel names would leave the bars no room.
+        for (const PlotBar& bar : all) {
+            (bar.highlighted ? chosen : ordinary)->addData(row, bar.value);
+            addPlotText(plot, (bar.highlighted ? "▶ " : "") + bar.text + "   " + bar.name, {0, row++},
+                        Qt::AlignLeft | Qt::AlignVCenter);
+        }
+        const double line = plot.fontMetrics().height();
+        const auto fitRows = [&plot, row, line] {
+            const double room = std::max(plot.axisRect()->height() / line, 1.0);
+            const double shown = std::clamp(row, room / 2, room);
+            const double top = std::clamp(plot.yAxis->range().lower, -0.5, std::max(row - shown, 0.0) - 0.5);
+            plot.yAxis->setRange(top, top + shown);
+        };
+        plot.yAxis->setRange(-0.5, row - 0.5);
+        plot.yAxis->setRangeReversed(true);
+        plot.yAxis->setTicks(false);
+        plot.yAxis->grid()->setVisible(false);
+        // Rows keep a legible height, and those that do not fit are dragged into sight.
+        plot.setInteraction(QCP::iRangeDrag);
+        plot.axisRect()->setRangeDrag(Qt::Vertical);
+        plot.axisRect()->setRangeDragAxes(plot.xAxis, plot.yAxis);
+        connect(&plot, &QCustomPlot::afterLayout, &plot, fitRows);
+        plot.xAxis->rescale();
+        plot.xAxis->setRange(0, plot.xAxis->range().upper * 1.03);
+    });
+}
+
+void Plot::showScatter(std::vector<QPointF> agreeing, std::vector<QPointF> diverged, const QString& note) {
+    setBuilder([right = std::move(agreeing), wrong = std::move(diverged), note](QCustomPlot& plot) {
+        const Theme theme(plot.palette());
+        setUpAxis(*plot.xAxis, {withNote(tr("ground truth"), note)});
+        setUpAxis(*plot.yAxis, {tr("kernel")});
+        addPlotGuide(plot, {0, 0}, {1, 1});
+        const auto add = [&](const QString& name, std::span<const QPointF> points, const QCPScatterStyle& style) {
+            QCPGraph* graph = addPlotPoints(plot, name, points);
+            graph->setLineStyle(QCPGraph::lsNone);
+            graph->setAdaptiveSampling(false);
+            graph->setScatterStyle(style);
+        };
+        add(tr("agrees"), right, {QCPScatterStyle::ssCircle, Qt::NoPen, QBrush(theme.accent), 4});
+        add(tr("diverges"), wrong, {QCPScatterStyle::ssCross, theme.bad, wrong.size() > 200 ? 4.0 : 7.0});
+        fitAxis(*plot.xAxis);
+        fitAxis(*plot.yAxis);
+        plot.legend->setVisible(true);
+    });
+}
+
+void Plot::showHistogram(std::vector<double> counts, double firstExponent, double exponentStep, const QString& note) {
+    setBuilder([all = std::move(counts), firstExponent, exponentStep, note](QCustomPlot& plot) {
+        const Theme theme(plot.palette());
+        setUpAxis(*plot.xAxis, {withNote(tr("error ÷ tolerance"), note)});
+        setUpAxis(*plot.yAxis, {tr("cells"), true});
+        QCPBars* within = addPlotBars(plot.xAxis, plot.yAxis, {}, theme.accent, 0.9 * exponentStep);
+        QCPBars* beyond = addPlotBars(plot.xAxis, plot.yAxis, {}, theme.bad, 0.9 * exponentStep);
+        constexpr double kFloor = 0.5;
+        double tallest = 1;
+        double exponent = firstExponent + exponentStep / 2;
+        double last = 2;
+        for (const double count : all) {
+            if (count > 0) {
+                (exponent < 0 ? within : beyond)->addData(exponent, count - kFloor);
+                tallest = std::max(tallest, count);
+                last = std::max(last, std::ceil(exponent));
+            }
+            exponent += exponentStep;
+        }
+        within->setBaseValue(kFloor);
+        beyond->setBaseValue(kFloor);
+        auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+        for (int power = 2 * qCeil(firstExponent / 2); power <= last; power += 2) {
+            ticker->addTick(power, (power <= firstExponent ? "≤" : "") + numberText(std::pow(10.0, power), 3));
+        }
+        plot.xAxis->setTicker(ticker);
+        plot.xAxis->setRange(firstExponent - 0.3, last + 0.3);
+        const double top = std::pow(tallest + 1, 1.18);
+        plot.yAxis->setRange(0.7, top);
+        addPlotGuide(plot, {0, 1}, {0, 2});
+        addPlotText(plot, tr("✓ agrees"), {0, top}, Qt::AlignRight | Qt::AlignTop);
+        addPlotText(plot, tr("✗ diverges"), {0, top}, Qt::AlignLeft | Qt::AlignTop)->setClipToAxisRect(false);
+    });
+}
+
+void Plot::clear() {
+    setBuilder(nullptr);
+}
+
+void Plot::savePdf(const QString& path) {
+    if (!isVisible()) {
+        grab();
+    }
+    finishDrawing();
+    QBuffer pdf;
+    pdf.open(QIODevice::WriteOnly);
+    QPdfWriter writer(&pdf);
+    writer.setTitle(accessibleName());
+    writer.setResolution(72);
+    writer.setPageLayout(QPageLayout(QPageSize(size(), {}, QPageSize::ExactMatch), QPageLayout::Portrait, {}));
+    QCPPainter painter(&writer);
+    painter.setModes(QCPPainter::pmVectorized | QCPPainter::pmNoCaching | QCPPainter::pmNonCosmetic);
+    if (plot_ != nullptr) {
+        plot_->toPainter(&painter, width(), height());
+    }
+    painter.end();
+    writeFile(path, pdf.data());
+}
+
+void Plot::finishDrawing() {
+    if (!std::exchange(stale_, false)) {
+        return;
+    }
+    // A new plot each time is cheap, and leaves nothing of the last one's axes or legend behind.
+    delete std::exchange(plot_, nullptr);
+    if (build_) {
+        plot_ = new QCustomPlot(this);
+        plot_->setFont(smallFont());
+        plot_->setFocusPolicy(Qt::NoFocus);
+        plot_->setBufferDevicePixelRatio(devicePixelRatioF());
+        plot_->setGeometry(rect());
+        stylePlot(*plot_);
+        build_(*plot_);
+        plot_->show();
+    }
+    update();
+}
+
+void Plot::addActionsTo(QMenu& menu) {
+    View::addActionsTo(menu);
+    addSaveAction(menu, "pdf", [this](const QString& path) { savePdf(path); });
+}
+
+void Plot::showEvent(QShowEvent* /*event*/) {
+    Plot::finishDrawing();
+}
+
+void Plot::resizeEvent(QResizeEvent* /*event*/) {
+    if (plot_ != nullptr) {
+        plot_->setGeometry(rect());
+    }
+}
+
+void Plot::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange) {
+        setBuilder(build_);
+    }
+}
+
+void Plot::setBuilder(std::function<void(QCustomPlot&)> build) {
+    build_ = std::move(build);
+    stale_ = true;
+    // Later, so that several changes in one turn of the event loop cost one drawing.
+    QTimer::singleShot(0, this, [this] {
+        if (isVisible()) {
+            Plot::finishDrawing();
+        }
+    });
+}
+
+}  // namespace quantlens
