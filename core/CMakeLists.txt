@@ -9,7 +9,7 @@ add_library(quantlens::core ALIAS quantlens_core)
 set_target_properties(quantlens_core PROPERTIES EXPORT_NAME core POSITION_INDEPENDENT_CODE ON)
 target_compile_features(quantlens_core PUBLIC cxx_std_20)
 target_include_directories(quantlens_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
-target_link_libraries(quantlens_core PUBLIC fmt::fmt nlohmann_json::nlohmann_json PRIVATE OpenMP::OpenMP_CXX)
+target_link_libraries(quantlens_core PUBLIC ${QUANTLENS_FMT} nlohmann_json::nlohmann_json PRIVATE OpenMP::OpenMP_CXX)
 # The decoders and kernels rely on inlining to fold their descriptions away, so the library is optimised in every build
 # type. Contraction is off because a fused multiply-add would change the bits of decoded weights and scalar sums.
 target_compile_options(quantlens_core PRIVATE -O2 -ffp-contract=off -fno-math-errno

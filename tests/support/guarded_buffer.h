@@ -1,33 +1,25 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <span>
-
+#include "core/analysis/guarded_memory.h"
 #include "core/tensor/tensor_view.h"
 
 namespace quantlens::test {
 
-/// Memory that ends at an unreadable page, so that going one byte past it is a crash in every build.
-class GuardedBuffer {
+/// Memory that ends at an unreadable page, and can hold a copy of a view.
+class GuardedBuffer : public GuardedMemory {
 public:
-    explicit GuardedBuffer(std::int64_t size);
-    /// A copy of all of the view's storage.
-    explicit GuardedBuffer(const TensorView& view);
-    GuardedBuffer(const GuardedBuffer&) = delete;
-    GuardedBuffer& operator=(const GuardedBuffer&) = delete;
-    ~GuardedBuffer();
-
-    [[nodiscard]] std::span<std::byte> bytes() const { return bytes_; }
-    [[nodiscard]] std::span<float> floats() const {
-        return {reinterpret_cast<float*>(bytes_.data()), bytes_.size() / sizeof(float)};
+    using GuardedMemory::GuardedMemory;
+    /// A read-only copy of all of the view's storage.
+    explicit GuardedBuffer(const TensorView& view)
+        : GuardedMemory(view.storage().bytes().size()), view_(view.withBytes(Bytes::borrow(bytes()))) {
+        view.storage().bytes().copyInto(0, bytes());
+        makeReadOnly();
     }
+
     /// The view that was copied, now borrowing this buffer.
     [[nodiscard]] const TensorView& view() const { return view_; }
 
 private:
-    std::span<std::byte> pages_;
-    std::span<std::byte> bytes_;
     TensorView view_;
 };
 
