@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "core/analysis/misreading.h"
-#include "core/analysis/output_faults.h"
+#include "core/analysis/placement.h"
 #include "core/support/arithmetic.h"
 
 namespace quantlens {
@@ -52,7 +52,8 @@ CellHistory cellHistory(const GroundTruth& truth, Cell cell, const FaultSet& fau
     const Format& format = truth.weight.format();
     const Misreading misreading(format, faults);
     const MisreadWeight misread(truth.weight, misreading);
-    const std::optional<Cell> source = InjectedOutput(misreading.output, truth.rows, truth.columns).sourceOf(cell);
+    const std::optional<Cell> source =
+        Placement::injected(misreading.output, truth.rows, truth.columns).sourceOf(truth.indexOf(cell));
     const std::vector<double> shares = sharesOfCell(truth, MisreadWeight(truth.weight), cell);
     const std::vector<double> replayed =
         source ? sharesOfCell(truth, misread, *source) : std::vector<double>(shares.size());

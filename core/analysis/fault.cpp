@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/analysis/multiplier.h"
-#include "core/analysis/output_faults.h"
+#include "core/analysis/placement.h"
 #include "core/dispatch/matmul.h"
 #include "core/format/table.h"
 
@@ -64,10 +64,10 @@ std::vector<float> replayFaults(const FaultSet& faults, const TensorView& x, con
     matmulShape(x.shape(), weight.shape());
     const Misreading misreading(weight.format(), faults);
     const Product product = Multiplier(x, parallelism).times(MisreadWeight(weight, misreading), parallelism);
-    const InjectedOutput placement(misreading.output, product.rows, product.columns);
+    const Placement placement = Placement::injected(misreading.output, product.rows, product.columns);
     std::vector<float> output(product.cellCount());
     for (std::int64_t i = 0; i < product.cellCount(); ++i) {
-        if (const std::optional<Cell> source = placement.sourceOf(product.cellAt(i))) {
+        if (const std::optional<Cell> source = placement.sourceOf(i)) {
             output[i] = static_cast<float>(product.values[product.indexOf(*source)]);
         }
     }

@@ -20,6 +20,10 @@ void Misreading::add(const Fault& fault, bool variant) {
     changesBlocks = changesBlocks || fault.group == FaultGroup::InsideBlock;
 }
 
+bool Misreading::canRead(const TensorView& weight) const {
+    return !changesWeight() || !weight.format().isPacked() || hasWholeBlocks(weight);
+}
+
 bool hasWholeBlocks(const TensorView& weight) {
     return weight.isContiguous() && weight.columns() == weight.storage().columns() && weight.columns() > 0 &&
            weight.offset() % weight.columns() == 0;
@@ -29,7 +33,7 @@ MisreadWeight::MisreadWeight(TensorView weight, const Misreading& misreading)
     : weight_(std::move(weight)),
       misreading_(misreading),
       grid_{weight_.rows(), weight_.columns() / weight_.format().blockSize} {
-    if (misreading.changesWeight() && weight_.format().isPacked() && !hasWholeBlocks(weight_)) {
+    if (!misreading.canRead(weight_)) {
         throw Error("faults in reading a weight need whole rows of blocks, and this view cuts across them");
     }
 }

@@ -38,6 +38,8 @@ struct Misreading {
     bool changesBlocks = false;
 
     void add(const Fault& fault, bool variant = false);
+    /// False if it misreads blocks and the view cuts across them.
+    [[nodiscard]] bool canRead(const TensorView& weight) const;
     [[nodiscard]] bool changesWeight() const {
         return storedOrder != assumedOrder || transposed || changesBlocks || skipsLastBlock;
     }
@@ -46,7 +48,7 @@ struct Misreading {
 /// A weight as a kernel with a misreading sees it. Any thread may use it.
 class MisreadWeight {
 public:
-    /// Throws an Error if blocks are misread and `hasWholeBlocks` is false.
+    /// Throws an Error unless the misreading `canRead` the weight.
     MisreadWeight(TensorView weight, const Misreading& misreading);
     /// As it really is.
     explicit MisreadWeight(const TensorView& weight) : MisreadWeight(weight, Misreading(weight.format())) {}
