@@ -23,6 +23,7 @@ constexpr std::array kCommands{
     Command{"list", "List the tensors of a model", listCommand},
     Command{"decode", "Decode a tensor to a float32 npy file", decodeCommand},
     Command{"quantize", "Quantize a model or one tensor, and save it as GGUF", quantizeCommand},
+    Command{"audit", "Check every tensor of a model: health, kernel and verdict", auditCommand},
     Command{"kernels", "List the kernels, and which of them this CPU can run", kernelsCommand},
 };
 

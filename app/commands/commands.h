@@ -23,6 +23,7 @@ int runCommand(std::span<const std::string> arguments, std::ostream& output, std
 int listCommand(Invocation& call);
 int decodeCommand(Invocation& call);
 int quantizeCommand(Invocation& call);
+int auditCommand(Invocation& call);
 int kernelsCommand(Invocation& call);
 
 }  // namespace quantlens

@@ -1,7 +1,5 @@
 #include "app/commands/invocation.h"
 
-#include <nlohmann/json.hpp>
-
 #include <algorithm>
 #include <ostream>
 
@@ -120,8 +118,11 @@ std::optional<std::int64_t> Invocation::integer(std::string_view name, std::int6
 }
 
 void Invocation::printJson(const Json& object) {
-    // ASCII only, so that no character of a name can steer a terminal.
-    output_ << object.dump(2, ' ', true, Json::error_handler_t::replace) << '\n';
+    printVerbatim(jsonText(object));
+}
+
+void Invocation::printVerbatim(std::string_view text) {
+    output_ << text;
 }
 
 void Invocation::printText(std::string_view text) {
@@ -129,8 +130,6 @@ void Invocation::printText(std::string_view text) {
 }
 
 void Invocation::printTable(const std::vector<std::vector<std::string>>& rows, std::string_view alignment) {
-    // One very long name should not push every other row's columns off the screen.
-    constexpr std::size_t kWidestColumn = 72;
     std::vector<std::size_t> widths(alignment.size());
     for (const std::vector<std::string>& row : rows) {
         for (std::size_t column = 0; column < row.size(); ++column) {

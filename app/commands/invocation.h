@@ -1,7 +1,6 @@
 #pragma once
 
 #include <fmt/format.h>
-#include <nlohmann/json_fwd.hpp>
 
 #include <QCommandLineParser>
 
@@ -12,12 +11,13 @@
 #include <string>
 #include <vector>
 
+#include "core/support/json_text.h"
 #include "core/support/names.h"
 
 namespace quantlens {
 
-/// Keys print in the order in which they were added.
-using Json = nlohmann::ordered_json;
+/// One very long name should not push every other row's columns off the screen.
+inline constexpr std::size_t kWidestColumn = 72;
 
 /// One run of one command: its arguments and where it prints. A command declares its arguments and options, calls
 /// `parse`, and then reads them by their names, without dashes. Bad input throws an Error.
@@ -54,6 +54,8 @@ public:
     [[nodiscard]] bool wantsJson() const { return has("json"); }
     /// Invalid UTF-8 is replaced, and a number that is not finite prints as null.
     void printJson(const Json& object);
+    /// Text that is already safe for a terminal, as it is.
+    void printVerbatim(std::string_view text);
     /// Adds the line feed. Control characters other than line feeds are escaped; pass names through `printable` too.
     template <class... Values>
     void printLine(fmt::format_string<Values...> pattern, Values&&... values) {

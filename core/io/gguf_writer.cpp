@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <typeinfo>
 
 #include "core/io/quantize.h"
 #include "core/io/readers.h"
@@ -155,7 +156,14 @@ std::vector<std::string> writeGguf(OutputFile& output, std::span<const GgufTenso
         parallelism.progress->begin(weights);
     }
     for (const GgufTensor& tensor : tensors) {
-        writeTranscoded(output, tensor.view, savedFormat(tensor), parallelism);
+        try {
+            writeTranscoded(output, tensor.view, savedFormat(tensor), parallelism);
+        } catch (const Error& failure) {
+            if (typeid(failure) != typeid(Error)) {
+                throw;  // Callers tell a cancel and a changed file by their types.
+            }
+            throw Error(fmt::format("cannot save the tensor {}: {}", quotedName(tensor.name), failure.what()));
+        }
         padToGgufAlignment(output);
     }
     return refused;
