@@ -22,6 +22,9 @@ struct Command {
 constexpr std::array kCommands{
     Command{"list", "List the tensors of a model", listCommand},
     Command{"decode", "Decode a tensor to a float32 npy file", decodeCommand},
+    Command{"matmul", "Multiply a weight, and see which kernel ran and whether it agrees", matmulCommand},
+    Command{"compare", "Judge and explain another engine's output", compareCommand},
+    Command{"check", "Test a kernel in a shared library of your own", checkCommand},
     Command{"quantize", "Quantize a model or one tensor, and save it as GGUF", quantizeCommand},
     Command{"audit", "Check every tensor of a model: health, kernel and verdict", auditCommand},
     Command{"kernels", "List the kernels, and which of them this CPU can run", kernelsCommand},

@@ -22,6 +22,9 @@ int runCommand(std::span<const std::string> arguments, std::ostream& output, std
 // One file each, and one row in the table in commands.cpp.
 int listCommand(Invocation& call);
 int decodeCommand(Invocation& call);
+int matmulCommand(Invocation& call);
+int compareCommand(Invocation& call);
+int checkCommand(Invocation& call);
 int quantizeCommand(Invocation& call);
 int auditCommand(Invocation& call);
 int kernelsCommand(Invocation& call);

@@ -82,7 +82,7 @@ void addOperandOptions(ShellLine& line, const WeightSource& weight, const Activa
     line.addIf(activation.strided, "--strided");
 }
 
-void addUserKernelOptions(ShellLine& line, const UserKernel& kernel) {
+void addUserKernelWords(ShellLine& line, const UserKernel& kernel) {
     line.add("--library", kernel.library.string());
     line.add("--symbol", kernel.symbol);
     line.addIf(kernel.order != BlockOrder::Canonical, "--order", nameOf(kernel.order));
@@ -121,7 +121,7 @@ std::string matmulCommandLine(const WeightSource& weight, const ActivationSpec& 
     ShellLine options("matmul");
     addOperandOptions(options, weight, activation);
     if (settings.userKernel) {
-        addUserKernelOptions(options, *settings.userKernel);
+        addUserKernelWords(options, *settings.userKernel);
     } else {
         addDispatchOptions(options, settings);
     }
@@ -138,7 +138,7 @@ std::string compareCommandLine(const WeightSource& weight, const ActivationSpec&
 
 std::string checkCommandLine(const UserKernel& kernel) {
     ShellLine line("check");
-    addUserKernelOptions(line, kernel);
+    addUserKernelWords(line, kernel);
     line.add("--format", kernel.format->name);
     return line.text();
 }

@@ -14,19 +14,6 @@
 namespace quantlens {
 namespace {
 
-/// The name as the dispatcher spells it.
-std::string_view checkedProviderName(std::string_view name) {
-    if (name.empty()) {
-        return name;
-    }
-    std::vector<std::string_view> names;
-    for (const Provider& provider : allProviders()) {
-        names.emplace_back(provider.name);
-    }
-    names.emplace_back("reference");
-    return names[indexOfName(names, name, "provider")];
-}
-
 /// What a loader does, once.
 TensorView loadedWeight(TensorView weight, const RunSettings& settings, Parallelism parallelism) {
     if (settings.order) {
@@ -198,6 +185,18 @@ RunSettings withRemedy(RunSettings settings, const Remedy& remedy) {
             break;
     }
     return settings;
+}
+
+std::string_view checkedProviderName(std::string_view name) {
+    if (name.empty()) {
+        return name;
+    }
+    std::vector<std::string_view> names;
+    for (const Provider& provider : allProviders()) {
+        names.emplace_back(provider.name);
+    }
+    names.emplace_back("reference");
+    return names[indexOfName(names, name, "provider")];
 }
 
 const Kernel& kernelNamed(std::string_view name) {

@@ -77,6 +77,9 @@ std::vector<RunSettings> settingsForAllKernels(const TensorView& weight, const R
 /// The settings with a fallback's remedy applied.
 RunSettings withRemedy(RunSettings settings, const Remedy& remedy);
 
+/// A provider's name or "reference", as the dispatcher spells it. Empty stays empty. Throws an Error that lists them.
+std::string_view checkedProviderName(std::string_view name);
+
 /// The built-in kernel of that name. Throws an Error if there is none.
 const Kernel& kernelNamed(std::string_view name);
 

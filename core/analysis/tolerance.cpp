@@ -3,7 +3,6 @@
 #include <limits>
 
 #include "core/format/small_floats.h"
-#include "core/support/arithmetic.h"
 
 namespace quantlens {
 namespace {
@@ -27,17 +26,18 @@ float largestMagnitude(std::span<const float> values) {
     return largest;
 }
 
-/// The largest sum of magnitudes in a run of `length` values.
-double largestRunSum(std::span<const float> values, std::size_t length) {
-    double largest = 0;
-    for (std::size_t first = 0; first < values.size(); first += length) {
-        double sum = 0;
-        for (const float value : values.subspan(first, std::min(length, values.size() - first))) {
-            sum += std::abs(value);
+/// How many levels are left when neither two codes with their signs, nor four magnitudes, may overflow a 16-bit
+/// multiply-add with a weight's byte.
+float levelsForNarrowSums(std::span<const float> x, float peak) {
+    double bound = peak;
+    for (std::size_t octet = 0; octet < x.size(); octet += 8) {
+        for (const std::size_t i : {octet, octet + 2}) {
+            const std::array<double, 4> four{x[i], x[i + 1], x[i + 4], x[i + 5]};
+            const double magnitudes = std::abs(four[0]) + std::abs(four[1]) + std::abs(four[2]) + std::abs(four[3]);
+            bound = std::max({bound, std::abs(four[0] + four[1]), std::abs(four[2] + four[3]), magnitudes * 127 / 253});
         }
-        largest = std::max(largest, sum);
     }
-    return largest;
+    return static_cast<float>(std::floor(127.0 * peak / bound + 0.001));
 }
 
 /// Codes are `round(x / step)`, and stand for `code · storedStep`.
@@ -46,15 +46,13 @@ struct Int8Scheme {
     float storedStep;
 };
 
-/// A step for each 32 values that is stored as f16; one for each 256; and one for each 32 that is widened until sums of
-/// two and of four codes cannot overflow a 16-bit multiply-add.
+/// A step for each 32 values that is stored as f16; one for each 256; and one for each 32 with fewer levels.
 std::array<Int8Scheme, kInt8Schemes> int8SchemesFor(std::span<const float> group, float widePeak) {
     const float peak = largestMagnitude(group);
     const float step = peak / 127;
     // Outside this range an f16 keeps less than four bits of the step, and that loss is a finding.
     const bool fitsHalf = step >= 0x1p-21F && step <= 65504.0F;
-    const auto levels = static_cast<float>(
-        std::floor(std::min({127.0, 127.0 * peak / largestRunSum(group, 2), 253.0 * peak / largestRunSum(group, 4)})));
+    const float levels = levelsForNarrowSums(group, peak);
     return {{{step, fitsHalf ? halfToFloat(floatToHalf(step)) : step},
              {widePeak / 127, widePeak / 127},
              {peak / levels, peak / levels}}};
@@ -77,11 +75,15 @@ ActivationGroup summarizeGroup(std::span<const float> values, float widePeak) {
             continue;
         }
         double errorSquares = 0;
+        double ties = 0;
         for (const double value : values) {
-            const double error = std::rint(value / step) * schemes[i].storedStep - value;
+            const double code = std::rint(value / step);
+            const double error = code * schemes[i].storedStep - value;
+            ties += std::abs(value / step - code) > 0.4999 ? step : 0;
             group.int8ErrorSums[i] += error;
             errorSquares += error * error;
         }
+        group.int8Ties = std::max(group.int8Ties, ties);
         // An error is uniform within a step, unless the values are smaller than that, or are bunched.
         group.int8Variance =
             std::max({group.int8Variance, std::min(step * step / 12, peak * peak), errorSquares / kToleranceGroup});
@@ -93,14 +95,13 @@ ActivationGroup summarizeGroup(std::span<const float> values, float widePeak) {
 
 std::vector<ActivationGroup> summarizeActivation(std::span<const float> row) {
     std::vector<ActivationGroup> groups;
-    groups.reserve(ceilDiv(std::ssize(row), kToleranceGroup));
+    groups.reserve(row.size() / kToleranceGroup);
     float widePeak = 0;
     for (std::size_t first = 0; first < row.size(); first += kToleranceGroup) {
-        const auto next = [&](std::size_t count) { return row.subspan(first, std::min(count, row.size() - first)); };
         if (first % kWideInt8Group == 0) {
-            widePeak = largestMagnitude(next(kWideInt8Group));
+            widePeak = largestMagnitude(row.subspan(first, std::min(kWideInt8Group, row.size() - first)));
         }
-        groups.push_back(summarizeGroup(next(kToleranceGroup), widePeak));
+        groups.push_back(summarizeGroup(row.subspan(first, kToleranceGroup), widePeak));
     }
     return groups;
 }
@@ -129,6 +130,7 @@ std::array<float, kArithmetics.size()> CellSums::tolerances(int lane, std::int64
     for (const Lanes& ofScheme : int8Bias) {
         bias = std::max(bias, std::abs(ofScheme[lane]));
     }
+    bias += int8Ties[lane];
     const double blockSums = kHalfRoundoff * offsetSizes[lane];
     const double int8 = std::sqrt(kDeviations * kDeviations * int8Variance[lane] + blockSums * blockSums) + bias +
                         2 * kHalfRoundoff * (size + lean[lane]) + 127 * 127 * underflow;

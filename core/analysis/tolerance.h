@@ -25,9 +25,11 @@ struct ActivationGroup {
     /// Of the error of one value that is rounded to int8.
     double int8Variance = 0;
     std::array<double, kInt8Schemes> int8ErrorSums{};
+    /// How far such a sum moves if the values that lie halfway between two codes go the other way.
+    double int8Ties = 0;
 };
 
-/// One for each group of the row. The last may be short.
+/// One for each group of the row. It must be whole groups.
 std::vector<ActivationGroup> summarizeActivation(std::span<const float> row);
 
 /// Weight rows are summed eight at a time, one in each vector lane.
@@ -77,6 +79,7 @@ struct alignas(64) CellSums {
     Lanes offsetSizes{};
     Lanes int8Variance{};
     std::array<Lanes, kInt8Schemes> int8Bias{};
+    Lanes int8Ties{};
 
     [[gnu::always_inline]] void add(const ActivationGroup x, const WeightGroups& w) {
 #pragma omp simd
@@ -87,6 +90,7 @@ struct alignas(64) CellSums {
             offsets[lane] += x.sum * w.peak[lane];
             offsetSizes[lane] += std::abs(x.sum) * w.peak[lane];
             int8Variance[lane] += x.int8Variance * w.squares[lane];
+            int8Ties[lane] += x.int8Ties * std::abs(w.mean[lane]);
 #pragma GCC unroll 4
             for (int scheme = 0; scheme < kInt8Schemes; ++scheme) {
                 int8Bias[scheme][lane] += x.int8ErrorSums[scheme] * w.mean[lane];
