@@ -4,6 +4,9 @@ list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
 add_library(quantlens_app STATIC ${sources})
 target_link_libraries(quantlens_app PUBLIC quantlens_widgets)
 
+file(GLOB icons ${PROJECT_SOURCE_DIR}/resources/icons/*.png)
+qt_add_resources(quantlens_app icons BASE ${PROJECT_SOURCE_DIR}/resources FILES ${icons} PREFIX /)
+
 target_precompile_headers(quantlens_app REUSE_FROM quantlens_widgets)
 
 add_executable(quantlens main.cpp)

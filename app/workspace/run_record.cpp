@@ -1,5 +1,7 @@
 #include "app/workspace/run_record.h"
 
+#include <fmt/format.h>
+
 #include <tuple>
 
 #include "core/io/arrays.h"
@@ -49,13 +51,11 @@ std::string RunRecord::outcome() const {
     return run.call.outcome == CallOutcome::Returned ? run.verdict.summary() : run.call.finding;
 }
 
-std::string RunRecord::commandLine(const std::string& standIn) const {
-    if (run.settings.userKernel) {
-        return checkCommandLine(*run.settings.userKernel);
-    }
-    const WeightSource source = weight->isInFile() ? weight->source() : WeightSource{standIn, weight->name};
-    return run.source == RunSource::Foreign ? compareCommandLine(source, activation, outputPath)
-                                            : matmulCommandLine(source, activation, run.settings);
+std::string RunRecord::activationText() const {
+    const std::string file = std::filesystem::path(activation.path).filename().string();
+    return fmt::format("{} {}{}{}", file.empty() ? nameOf(activation.kind) : file, truth->x.shape().toString(),
+                       activation.kind == ActivationKind::Gaussian ? fmt::format(", seed {}", activation.seed) : "",
+                       activation.strided ? ", strided" : "");
 }
 
 RunRecord recordRun(const Operands& operands, const RunSettings& settings, Progress& progress) {

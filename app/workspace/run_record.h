@@ -38,8 +38,8 @@ struct RunRecord : Operands {
 
     /// The verdict in one line, or how a user's kernel failed to return.
     [[nodiscard]] std::string outcome() const;
-    /// The command that repeats it. `standIn` names the file for a weight that is in none.
-    [[nodiscard]] std::string commandLine(const std::string& standIn = {}) const;
+    /// Such as "gaussian [32, 768], seed 1".
+    [[nodiscard]] std::string activationText() const;
 };
 
 using RunPtr = std::shared_ptr<const RunRecord>;

@@ -59,6 +59,7 @@ public:
     /// Opens the model's files again, and drops the runs on what they held before.
     void reload();
     [[nodiscard]] const Model& model() const { return document_.model; }
+    [[nodiscard]] const Document& document() const { return document_; }
 
     // The weight. It need not be of the open model: a run of an earlier one, or a lesson, may bring its own.
     void selectTensor(const std::string& name);

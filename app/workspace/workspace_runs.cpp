@@ -113,7 +113,8 @@ void Workspace::forget(const RunPtr& record) {
 }
 
 void Workspace::selectRun(const RunPtr& record) {
-    changeWeight(record ? record->weight : weight(), record);
+    // A copy, because the argument may be the part of the selection that is about to change.
+    changeWeight(record ? record->weight : weight(), RunPtr(record));
 }
 
 void Workspace::showRun(const RunPtr& record) {

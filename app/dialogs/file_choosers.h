@@ -1,0 +1,40 @@
+#pragma once
+
+#include <QWidget>
+
+#include <filesystem>
+#include <functional>
+
+class QLineEdit;
+
+/// Ways to ask for a file. None of them blocks.
+namespace quantlens {
+
+using PathHandler = std::function<void(const std::filesystem::path&)>;
+
+void askToOpen(QWidget* parent, const QString& title, const QString& filter, const PathHandler& chosen,
+               const QString& folder = {});
+/// The suffix of `suggestion` is added to a name that has none.
+void askToSave(QWidget* parent, const QString& title, const QString& suggestion, const PathHandler& chosen);
+
+/// A path that is typed, pasted, dropped or browsed for.
+class PathField : public QWidget {
+    Q_OBJECT
+
+public:
+    PathField(const QString& name, const QString& filter, const QString& placeholder = {});
+
+    /// Absolute, or empty. It takes "~/x", "file:///x" and a quoted path, as people paste them.
+    [[nodiscard]] std::filesystem::path path() const;
+    /// Throws an Error unless the path is a file.
+    [[nodiscard]] std::filesystem::path existingPath() const;
+    void setPath(const std::filesystem::path& path);
+
+signals:
+    void changed();
+
+private:
+    QLineEdit* edit_;
+};
+
+}  // namespace quantlens

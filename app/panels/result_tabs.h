@@ -1,0 +1,53 @@
+#pragma once
+
+#include <QTabWidget>
+
+#include <array>
+
+#include "app/window/window_host.h"
+#include "app/workspace/run_record.h"
+
+class QComboBox;
+
+namespace quantlens {
+
+class Plot;
+class QuantizationErrorMap;
+class RunPane;
+
+/// What came of the selected run, and of the one beside it: the divergence map, the plots, the times of all kernels,
+/// and the error of a quantization.
+class ResultTabs : public QTabWidget {
+    Q_OBJECT
+
+public:
+    explicit ResultTabs(Workspace& workspace);
+
+    /// Null for a panel that is not one of the tabs.
+    [[nodiscard]] QWidget* tabOf(Panel panel) const;
+
+signals:
+    /// By the user, in a map.
+    void cellPicked();
+
+private:
+    using PanePair = std::array<RunPane*, 2>;
+
+    void addPair(const PanePair& panes, const QString& title, const QString& definition);
+    void showRuns();
+    void showCell();
+    void showTimes();
+    void showQuantization();
+    [[nodiscard]] std::array<RunPtr, 2> shownRuns() const;
+    /// The map that shows a run, or null.
+    [[nodiscard]] RunPane* paneOf(const RunPtr& record) const;
+
+    Workspace& workspace_;
+    PanePair maps_;
+    PanePair plots_;
+    Plot* times_;
+    QuantizationErrorMap* quantization_;
+    QComboBox* beside_;
+};
+
+}  // namespace quantlens
