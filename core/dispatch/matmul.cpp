@@ -15,9 +15,6 @@
 namespace quantlens {
 namespace {
 
-constexpr std::array kFastestOrdersFirst{BlockOrder::RowInterleaved, BlockOrder::Canonical,
-                                         BlockOrder::InputBlockMajor};
-
 DispatchMode modeInUse(const MatmulOptions& options) {
     if (options.mode) {
         return *options.mode;
@@ -86,14 +83,8 @@ bool overlaps(const TensorView& operand, std::span<const std::byte> memory) {
 
 /// The order to relayout to, which is the weight's own if no kernel gains from another.
 BlockOrder bestOrderFor(const TensorView& weight, std::int64_t rows, const MatmulOptions& options) {
-    if (weight.format().isPacked() && OperandKey::of(weight).layout != LayoutClass::Strided) {
-        for (const BlockOrder order : kFastestOrdersFirst) {
-            if (selectKernel(weight.format(), order, rows, options) != nullptr) {
-                return order;
-            }
-        }
-    }
-    return weight.order();
+    const bool isStrided = OperandKey::of(weight).layout == LayoutClass::Strided;
+    return isStrided ? weight.order() : fastestOrder(weight.format(), rows, options).value_or(weight.order());
 }
 
 }  // namespace

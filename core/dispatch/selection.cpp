@@ -93,12 +93,10 @@ Remedy findRemedy(const Format& format, BlockOrder order, std::int64_t rows, con
         })) {
         return {.kind = Remedy::Kind::AnyProvider, .advice = "let the dispatcher choose the provider"};
     }
-    for (const auto& [other, name] : kBlockOrders) {
-        if (format.isPacked() && selectKernel(format, other, rows, options) != nullptr) {
-            return {.kind = Remedy::Kind::Prepack,
-                    .order = other,
-                    .advice = fmt::format("prepack the weight to {} order at load", name)};
-        }
+    if (const std::optional<BlockOrder> other = fastestOrder(format, rows, options)) {
+        return {.kind = Remedy::Kind::Prepack,
+                .order = *other,
+                .advice = fmt::format("prepack the weight to {} order at load", nameOf(*other))};
     }
     if (wouldServe([](MatmulOptions& changed) { changed.registry = nullptr; })) {
         const Pack pack = packOf(OperandKey::of(format, order));
@@ -116,6 +114,15 @@ const Kernel* selectKernel(const Format& format, BlockOrder order, std::int64_t 
         }
     }
     return nullptr;
+}
+
+std::optional<BlockOrder> fastestOrder(const Format& format, std::int64_t rows, const MatmulOptions& options) {
+    for (const BlockOrder order : {BlockOrder::RowInterleaved, BlockOrder::Canonical, BlockOrder::InputBlockMajor}) {
+        if (format.isPacked() && selectKernel(format, order, rows, options) != nullptr) {
+            return order;
+        }
+    }
+    return std::nullopt;
 }
 
 Fallback explainFallback(const TensorView& weight, std::int64_t rows, const MatmulOptions& options) {

@@ -66,14 +66,14 @@ std::string cpuName() {
 CpuFeatures detectCpuFeatures() {
     CpuFeatures cpu;
 #if defined(__aarch64__)
-    cpu.neon.isPresent = true;
+
     cpu.neonDot.isPresent = (::getauxval(AT_HWCAP) & HWCAP_ASIMDDP) != 0;
 #endif
     return cpu;
 }
 
 std::string cpuName() {
-    return detectCpuFeatures().neon.isPresent ? "Arm64" : "unknown CPU";
+    return detectCpuFeatures().neonDot.isPresent ? "Arm64 with dot product" : "unknown CPU";
 }
 
 #endif

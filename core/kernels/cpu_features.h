@@ -15,7 +15,7 @@ struct CpuFeatures {
     CpuFeature avx512{"AVX-512 F, BW, DQ and VL"};
     CpuFeature avx512Vnni{"AVX-512 VNNI"};
     CpuFeature amx{"AMX-BF16"};
-    CpuFeature neon{"NEON"};
+
     CpuFeature neonDot{"NEON dot product"};
 };
 

@@ -10,12 +10,16 @@
 /// before the CPU has been asked whether it can run it.
 namespace quantlens::simd {
 
+struct TileCodec;
+
 /// A function is null where the set has no such kernel.
 struct FormatKernels {
     const Format* format = nullptr;
     KernelFunction exact = nullptr;
     KernelFunction fast = nullptr;
     ActivationRounding rounding{};
+    /// For a set that builds on this one.
+    const TileCodec* codec = nullptr;
 };
 
 struct InstructionSet {

@@ -9,8 +9,8 @@
 
 namespace quantlens {
 
-void Provider::offer(const Format& format, const Kernel& model) {
-    for (const auto& [order, orderName] : std::span(kBlockOrders).first(format.isPacked() ? kBlockOrders.size() : 1)) {
+void Provider::offer(const Format& format, const Kernel& model, std::span<const Named<BlockOrder>> orders) {
+    for (const auto& [order, orderName] : orders.first(format.isPacked() ? orders.size() : 1)) {
         Kernel& kernel = kernels.emplace_back(model);
         kernel.provider = name;
         kernel.key = KernelKey::matmul(format, order);

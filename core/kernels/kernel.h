@@ -73,8 +73,9 @@ struct Provider {
     /// Under one key, the later of two that a call allows wins.
     std::vector<Kernel> kernels;
 
-    /// Adds a kernel for each order that the format can be in, named and keyed accordingly, and otherwise like `model`.
-    void offer(const Format& format, const Kernel& model);
+    /// Adds a kernel for each of those orders that the format can be in, named and keyed accordingly, and otherwise
+    /// like `model`.
+    void offer(const Format& format, const Kernel& model, std::span<const Named<BlockOrder>> orders = kBlockOrders);
 };
 
 /// Every provider that was built in, whether or not this CPU can run it.

@@ -37,6 +37,18 @@ std::vector<Provider> makeProviders() {
 #if defined(__x86_64__)
     providers.push_back(makeSimdProvider("avx2", 10, simd::kAvx2, needing(cpu.avx2, Arithmetic::Float32),
                                          needing(cpu.avx2, Arithmetic::Int8)));
+    providers.push_back(makeSimdProvider("avx512", 20, simd::kAvx512, needing(cpu.avx512, Arithmetic::Float32),
+                                         needing(cpu.avx512Vnni, Arithmetic::Int8)));
+    // Decoding to bf16 costs as much as multiplying a dozen rows in int8, and a tile has 16 rows, used or not.
+    constexpr std::int64_t kFewestAmxRows = 16;
+    providers.push_back(makeSimdProvider("amx", 30, simd::kAmx, needing(cpu.amx, Arithmetic::Float32),
+                                         needing(cpu.amx, Arithmetic::Bf16, kFewestAmxRows)));
+#elif defined(__aarch64__)
+    providers.push_back(makeSimdProvider("neon", 10, simd::kNeon, needing(cpu.neonDot, Arithmetic::Float32),
+                                         needing(cpu.neonDot, Arithmetic::Int8)));
+#endif
+#if defined(QUANTLENS_HAS_GGML)
+    providers.push_back(makeGgmlProvider());
 #endif
     return providers;
 }

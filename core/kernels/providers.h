@@ -6,5 +6,7 @@
 namespace quantlens {
 
 Provider makeScalarProvider();
+/// Exists only if CMake found ggml.
+Provider makeGgmlProvider();
 
 }  // namespace quantlens

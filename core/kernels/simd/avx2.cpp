@@ -14,6 +14,8 @@ struct Avx2 : VectorTypes<8> {
     static constexpr int kDotRows = 3;
     /// Whether `dot` keeps two 16-bit sums in a lane, which `addWidened` joins.
     static constexpr bool kNarrowSums = true;
+    /// What `dot` subtracts from codes that pass 127, on a set that multiplies signed bytes only.
+    static constexpr int kWideCodeShift = 0;
 
     /// Holds a value in a register here, which stops the compiler from reordering long sums until they spill.
     template <class Vector>

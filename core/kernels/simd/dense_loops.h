@@ -19,14 +19,15 @@ struct DenseReader {
             return reinterpret_cast<Floats>(V::loadShorts(values) << 16U);
         }
     }
-
-    /// Fewer values than a vector holds, and zeros after them.
-    [[gnu::noinline]] static Floats readSome(const std::byte* values, std::int64_t count) {
-        std::byte padded[sizeof(Floats)] = {};
-        std::memcpy(padded, values, count * kBytes);
-        return read(padded);
-    }
 };
+
+/// What `read` makes of fewer bytes than it takes, with zeros after them.
+template <class V, class Read>
+QUANTLENS_INLINE inline auto readSome(const Read& read, const std::byte* from, std::int64_t bytes) {
+    std::byte padded[sizeof(typename V::Words)] = {};
+    std::memcpy(padded, from, bytes);
+    return read(padded);
+}
 
 template <class V>
 QUANTLENS_INLINE inline float sumOfLanes(typename V::Floats vector) {
@@ -65,11 +66,11 @@ template <class V, Encoding E, int Rows>
     };
     const std::int64_t rest = columns % V::kLanes;
     if (rest != 0) {
-        addColumns(
-            [&](const std::byte* row)
-                QUANTLENS_INLINE { return DenseReader<V, Encoding::F32>::readSome(row + (columns - rest) * 4, rest); },
-            [&](const std::byte* row)
-                QUANTLENS_INLINE { return Reader::readSome(row + (columns - rest) * Reader::kBytes, rest); });
+        addColumns([&](const std::byte* row)
+                       QUANTLENS_INLINE { return readSome<V>(load<Floats>, row + (columns - rest) * 4, rest * 4); },
+                   [&](const std::byte* row) QUANTLENS_INLINE {
+                       return readSome<V>(Reader::read, row + (columns - rest) * Reader::kBytes, rest * Reader::kBytes);
+                   });
     }
     for (std::int64_t column = 0; column < columns - rest; column += V::kLanes) {
         __builtin_prefetch(weights[0] + ahead + column * Reader::kBytes * kDotOuts, 0, 2);
@@ -105,43 +106,38 @@ void multiplyDenseRows(const KernelCall& call, Rectangle cells, Scratch& scratch
     });
 }
 
-/// Writes `count` words from each of 16 rows as [word][16]. It reads up to three words more from each row.
-template <class V>
-QUANTLENS_INLINE inline void transposeBand(const std::byte* rows, std::int64_t rowStride, std::int64_t count,
-                                           void* band) {
-    for (std::int64_t word = 0; word < count; word += 4) {
+/// Writes one band of a dense panel as [word][16]. `read` makes a vector of words from the `ReadBytes` for each lane
+/// that it is pointed at. Zeros follow the panel's last column.
+template <class V, int ReadBytes, std::int64_t MostRowBytes, class Read>
+QUANTLENS_INLINE inline void transposeDenseBand(const KernelCall& call, const Panel& panel, std::int64_t band,
+                                                Scratch& scratch, std::int64_t words, void* weights, const Read& read) {
+    // The rows are copied first, and padded, because in place a power-of-two stride puts them all in one cache set.
+    constexpr std::int64_t kStride = MostRowBytes + 64;
+    constexpr std::int64_t kStep = std::int64_t{V::kLanes} * ReadBytes;
+    const std::int64_t bytes = panel.columns * call.weight.blockStride;
+    for (std::int64_t row = 0; row < kTileRows; ++row) {
+        const std::int64_t out = std::min(panel.firstOut + band * kTileRows + row, call.out - 1);
+        const std::byte* from =
+            call.weight.data + out * call.weight.rowStride + panel.firstColumn * call.weight.blockStride;
+        auto* to = reinterpret_cast<typename V::Words*>(scratch.unpacked + row * kStride);
+        for (std::int64_t step = 0; step < bytes / kStep; ++step) {
+            __builtin_prefetch(from + bytes + step * kStep, 0, 2);
+            store(to + step, read(from + step * kStep));
+        }
+        if (bytes % kStep != 0) {
+            store(to + bytes / kStep, readSome<V>(read, from + bytes / kStep * kStep, bytes % kStep));
+        }
+    }
+    for (std::int64_t word = 0; word < words; word += 4) {
 #pragma GCC unroll 4
         for (std::ptrdiff_t part = 0; part < V::kParts; ++part) {
-            const auto four = V::loadTransposed(rows + part * V::kLanes * rowStride + 4 * word, rowStride);
+            const auto four = V::loadTransposed(scratch.unpacked + part * V::kLanes * kStride + 4 * word, kStride);
 #pragma GCC unroll 4
             for (std::ptrdiff_t i = 0; i < 4; ++i) {
-                store(static_cast<std::uint32_t*>(band) + (word + i) * kTileRows + part * V::kLanes, four.word[i]);
+                store(static_cast<std::uint32_t*>(weights) + (word + i) * kTileRows + part * V::kLanes, four.word[i]);
             }
         }
     }
-}
-
-template <class V, Encoding E>
-[[gnu::noinline]] void decodeDenseBand(const KernelCall& call, const Panel& panel, std::int64_t band, Scratch& scratch,
-                                       float* weights) {
-    using Reader = DenseReader<V, E>;
-    // The padding keeps the rows out of each other's cache sets.
-    constexpr std::int64_t kStride = kFloatColumns + 16;
-    auto* rows = reinterpret_cast<float*>(scratch.unpacked);
-    const std::int64_t columns = panel.columns;
-    for (std::int64_t row = 0; row < kTileRows; ++row) {
-        const std::int64_t out = std::min(panel.firstOut + band * kTileRows + row, call.out - 1);
-        const std::byte* values = call.weight.data + out * call.weight.rowStride + panel.firstColumn * Reader::kBytes;
-        std::int64_t column = 0;
-        for (; column + V::kLanes <= columns; column += V::kLanes) {
-            __builtin_prefetch(values + (kFloatColumns + column) * Reader::kBytes, 0, 2);
-            store(rows + row * kStride + column, Reader::read(values + column * Reader::kBytes));
-        }
-        if (column < columns) {
-            store(rows + row * kStride + column, Reader::readSome(values + column * Reader::kBytes, columns - column));
-        }
-    }
-    transposeBand<V>(scratch.unpacked, kStride * sizeof(float), columns, weights);
 }
 
 template <class V, Encoding E>
@@ -152,7 +148,9 @@ void denseKernel(const KernelCall& call, Rectangle cells, std::byte* memory) {
         return;
     }
     multiplyFloatPanels<V>(call, cells, kTileRows, scratch, [&](const Panel& panel, std::int64_t band, float* weights) {
-        decodeDenseBand<V, E>(call, panel, band, scratch, weights);
+        using Reader = DenseReader<V, E>;
+        transposeDenseBand<V, Reader::kBytes, kFloatColumns * sizeof(float)>(call, panel, band, scratch, panel.columns,
+                                                                             weights, Reader::read);
     });
 }
 

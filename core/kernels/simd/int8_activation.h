@@ -14,6 +14,8 @@ namespace quantlens::simd {
 struct DotPlan {
     int chainQuads;
     int centre;
+    /// What a chain starts from, as a multiple of its inputs' sum.
+    int startFactor;
     /// Whether the codes fill a byte and the sums are narrow, so that the inputs must be kept smaller than 127.
     bool limitsInputs;
 };
@@ -23,14 +25,14 @@ consteval DotPlan dotPlanOf(const Format& format) {
     const auto [zero, largest] = codeRangeOf(format);
     int chainQuads = kSlabQuads / slabShapeOf(format).groups;
     if (!V::kNarrowSums) {
-        return {chainQuads, zero, false};
+        return {chainQuads, zero, (largest > 127 ? V::kWideCodeShift : 0) - zero, false};
     }
     const auto fits = [&](int magnitude) { return 2 * chainQuads * magnitude * 127 <= INT16_MAX; };
     const int centre = zero != 0 || fits(largest) ? zero : (largest + 1) / 2;
     while (chainQuads > 2 && !fits(std::max(centre, largest - centre))) {
         chainQuads /= 2;
     }
-    return {chainQuads, centre, largest > 128};
+    return {chainQuads, centre, -centre, largest > 128};
 }
 
 /// Thirty-two inputs of one row, each `step` times a signed byte.
@@ -141,7 +143,7 @@ void roundSlabs(DotPlan plan, const float* inputs, RoundedSlab* slabs) {
             secondPairs[chain] = secondPairs[2 * chain] + secondPairs[2 * chain + 1];
         }
     }
-    const auto factor = static_cast<std::uint32_t>(-plan.centre);
+    const auto factor = static_cast<std::uint32_t>(plan.startFactor);
 #pragma GCC unroll 4
     for (int chain = 0; chain < 4; ++chain) {
         const Words first = firstPairs[chain] * factor;

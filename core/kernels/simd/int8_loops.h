@@ -19,7 +19,7 @@ struct Int8Loop {
 template <class V>
 consteval Int8Loop int8LoopOf(const Format& format) {
     const DotPlan plan = dotPlanOf<V>(format);
-    return {slabShapeOf(format), plan.chainQuads, plan.centre != 0, plan.centre - codeRangeOf(format).zero,
+    return {slabShapeOf(format), plan.chainQuads, plan.startFactor != 0, plan.centre - codeRangeOf(format).zero,
             codeRangeOf(format).largest > 127};
 }
 

@@ -17,7 +17,8 @@ consteval FormatKernels kernelsOf() {
         return {&F,
                 exactKernel<V, F>,
                 int8Kernel<V, F>,
-                {int8Bytes<V>, roundToInt8<V, dotPlanOf<V>(F)>, restoreFromInt8<V>}};
+                {int8Bytes<V>, roundToInt8<V, dotPlanOf<V>(F)>, restoreFromInt8<V>},
+                &kCodec<V, F>};
     } else if constexpr (hasKernels(F)) {
         return {&F, denseKernel<V, F.fields[0].encoding>};
     } else {
