@@ -6,6 +6,8 @@ target_link_libraries(quantlens_app PUBLIC quantlens_widgets)
 
 file(GLOB icons ${PROJECT_SOURCE_DIR}/resources/icons/*.png)
 qt_add_resources(quantlens_app icons BASE ${PROJECT_SOURCE_DIR}/resources FILES ${icons} PREFIX /)
+file(GLOB lessons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/lessons/*.json)
+qt_add_resources(quantlens_app lessons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${lessons})
 
 target_precompile_headers(quantlens_app REUSE_FROM quantlens_widgets)
 

@@ -34,11 +34,11 @@ CellLayout layoutOfBlocks(const Format& format, const BlockPlacement& placement,
     return layout;
 }
 
+}  // namespace
+
 QString blockLabel(BlockIndex block) {
     return QString("%1,%2").arg(block.row).arg(block.block);
 }
-
-}  // namespace
 
 std::int64_t BlockPlacement::slotsPerRow() const {
     if (wrappedAs == BlockOrder::InputBlockMajor) {

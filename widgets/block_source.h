@@ -18,6 +18,9 @@ struct BlockPlacement {
     [[nodiscard]] Cell cellOf(BlockIndex block) const;
 };
 
+/// Such as "5,2", which is short enough for a cell.
+QString blockLabel(BlockIndex block);
+
 /// The cells of one block grid.
 class BlockSource : public CellSource {
 public:

@@ -99,12 +99,10 @@ HistoryView::HistoryView(QWidget* parent)
     : View(tr("Output history"), tr("Pick a cell of the divergence map to see what each block adds to it."), parent),
       content_(new QWidget(this)),
       heading_(headingLabel()),
-      summary_(plainLabel()),
+      summary_(paragraphLabel()),
       table_(new QTableView),
       model_(new HistoryModel(this)) {
     summary_->setFont(smallFont());
-    summary_->setWordWrap(true);
-    summary_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     table_->setFont(smallFont());
     table_->setModel(model_);
     styleTable(*table_, tr("Each block's share"));

@@ -31,6 +31,16 @@ QLabel* headingLabel(const QString& text) {
     return label;
 }
 
+QLabel* paragraphLabel(const QString& text) {
+    QLabel* label = plainLabel(text);
+    label->setWordWrap(true);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    QSizePolicy policy = label->sizePolicy();
+    policy.setHorizontalPolicy(QSizePolicy::Ignored);
+    label->setSizePolicy(policy);
+    return label;
+}
+
 QString countText(std::int64_t count) {
     static const QLocale kGrouped(QLocale::English, QLocale::UnitedStates);
     return kGrouped.toString(static_cast<qlonglong>(count));

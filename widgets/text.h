@@ -22,6 +22,9 @@ QLabel* plainLabel(const QString& text = {}, QWidget* parent = nullptr);
 /// The same in a heavier weight, which never widens its panel.
 QLabel* headingLabel(const QString& text = {});
 
+/// Plain text that wraps and can be selected.
+QLabel* paragraphLabel(const QString& text = {});
+
 /// Such as "221,904".
 QString countText(std::int64_t count);
 /// Such as "1 block" or "1,024 blocks".

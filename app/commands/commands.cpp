@@ -28,6 +28,7 @@ constexpr std::array kCommands{
     Command{"quantize", "Quantize a model or one tensor, and save it as GGUF", quantizeCommand},
     Command{"audit", "Check every tensor of a model: health, kernel and verdict", auditCommand},
     Command{"kernels", "List the kernels, and which of them this CPU can run", kernelsCommand},
+    Command{"lessons", "List the lessons that --lesson opens", lessonsCommand},
 };
 
 const Command* commandNamed(std::string_view name) {

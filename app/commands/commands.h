@@ -28,5 +28,6 @@ int checkCommand(Invocation& call);
 int quantizeCommand(Invocation& call);
 int auditCommand(Invocation& call);
 int kernelsCommand(Invocation& call);
+int lessonsCommand(Invocation& call);
 
 }  // namespace quantlens

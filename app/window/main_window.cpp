@@ -12,6 +12,7 @@
 #include "app/controls/banner.h"
 #include "app/controls/job_status.h"
 #include "app/controls/spotlight.h"
+#include "app/lessons/lessons_panel.h"
 #include "app/pages/kernels_page.h"
 #include "app/pages/matmul_page.h"
 #include "app/panels/diagnosis_panel.h"
@@ -142,7 +143,7 @@ void MainWindow::buildDocks() {
 
     addDock(Panel::Tensors, tr("Tensors"), new TensorPanel(workspace()));
     addDock(Panel::Metadata, tr("Metadata"), new MetadataPanel(workspace()));
-    addDock(Panel::Lessons, tr("Lessons"), new QWidget);  // lessons: new LessonsPanel(*this)
+    addDock(Panel::Lessons, tr("Lessons"), new LessonsPanel(*this));
     addDock(Panel::Inspector, tr("Block inspector"), inspector_);
     addDock(Panel::History, tr("Output history"), history);
     addDock(Panel::Diagnosis, tr("Diagnosis"), diagnosis);
@@ -150,7 +151,7 @@ void MainWindow::buildDocks() {
 
 void MainWindow::startLesson(const std::string& id) {
     reveal(Panel::Lessons);
-    throw Error("there is no lesson named " + id);  // lessons: findChild<LessonsPanel*>()->start(id)
+    findChild<LessonsPanel*>()->start(id);
 }
 
 void MainWindow::addDock(Panel panel, const QString& title, QWidget* content) {

@@ -16,7 +16,7 @@
 namespace quantlens {
 
 /// A kind of background work. Each lane does one thing at a time, and only its latest request counts.
-enum class Lane : std::uint8_t { Open, Prepare, Run, Inspect, Shade, Diagnose, Audit, Benchmark, Save };
+enum class Lane : std::uint8_t { Open, Prepare, Run, Inspect, Shade, Diagnose, Audit, Benchmark, Lesson, Save };
 
 /// What work is given on its thread.
 struct JobContext {

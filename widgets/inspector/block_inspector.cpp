@@ -23,7 +23,7 @@ BlockInspector::BlockInspector(QWidget* parent)
     : View(tr("Block inspector"), tr(kInspectorHint), parent),
       content_(new QWidget(this)),
       heading_(headingLabel()),
-      explanation_(plainLabel()),
+      explanation_(paragraphLabel()),
       anatomyView_(new AnatomyView) {
     auto* copy = new QToolButton;
     copy->setText(tr("Copy"));
@@ -46,11 +46,8 @@ BlockInspector::BlockInspector(QWidget* parent)
 
     // Of one height, so that the tables do not move under the pointer as the words change.
     explanation_->setFont(smallFont());
-    explanation_->setWordWrap(true);
     explanation_->setAlignment(Qt::AlignTop);
     explanation_->setFixedHeight(5 * explanation_->fontMetrics().lineSpacing() + 2);
-    explanation_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    explanation_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     explanation_->setAccessibleName(tr("Formula"));
 
     auto* column = new QVBoxLayout(content_);

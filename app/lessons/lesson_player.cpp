@@ -1,0 +1,189 @@
+#include "app/lessons/lesson_player.h"
+
+#include "app/workspace/workspace.h"
+#include "widgets/block_motion.h"
+
+namespace quantlens {
+
+LessonPlayer::LessonPlayer(WindowHost& host, QObject* parent) : QObject(parent), host_(host) {
+    Workspace& workspace = host.workspace();
+    connect(&workspace, &Workspace::weightChanged, this, &LessonPlayer::onWeightChanged);
+    connect(&workspace.jobs(), &Jobs::cancelled, this, [this] {
+        if (state_ == State::Running) {
+            enter(State::Failed, tr("The step was cancelled."));
+        }
+    });
+}
+
+void LessonPlayer::start(Lesson lesson) {
+    lesson_ = std::move(lesson);
+    learnerChanges_.clear();
+    goTo(0);
+}
+
+void LessonPlayer::stop() {
+    Workspace& workspace = host_.workspace();
+    workspace.jobs().cancel(Lane::Lesson);
+    if (borrowed_) {
+        const WeightPtr weight = borrowed_->weight;
+        giveBack();
+        workspace.showBeside(nullptr);
+        workspace.setWeight(weight);
+    }
+    scene_.reset();
+    enter(State::Stopped);
+}
+
+void LessonPlayer::goTo(int step) {
+    step_ = std::clamp(step, 0, static_cast<int>(lesson_.steps.size()) - 1);
+    chosen_.reset();
+    play();
+}
+
+void LessonPlayer::change(const QJsonObject& changes) {
+    for (const QString& key : changes.keys()) {
+        learnerChanges_[step_][key] = changes[key];
+    }
+    play();
+}
+
+void LessonPlayer::undoChanges() {
+    learnerChanges_.clear();
+    play();
+}
+
+void LessonPlayer::answer(int choice) {
+    if (state_ == State::Asking) {
+        chosen_ = choice;
+        setUpWindow();
+        showResult();
+    }
+}
+
+LessonSetup LessonPlayer::setup() const {
+    LessonSetup setup;
+    for (int step = 0; step <= step_; ++step) {
+        setup.change(lesson_.steps[step].changes);
+        if (const auto changes = learnerChanges_.find(step); changes != learnerChanges_.end()) {
+            setup.change(changes->second);
+        }
+    }
+    return setup;
+}
+
+void LessonPlayer::play() {
+    struct Outcome {
+        std::optional<LessonScene> scene;
+        QString problem;
+    };
+    const LessonSetup wanted = setup();
+    const WeightPtr sameWeight = scene_ && scene_->setup.weight == wanted.weight ? scene_->record.weight : nullptr;
+    enter(State::Running);
+    host_.workspace().jobs().start(
+        Lane::Lesson, tr("Running the lesson"),
+        [step = step(), wanted, sameWeight](JobContext& job) -> Outcome {
+            try {
+                return {stageStep(step, wanted, sameWeight, job.progress), {}};
+            } catch (const std::exception& error) {
+                return {{}, tr("This step cannot run: %1.").arg(error.what())};
+            }
+        },
+        [this](Outcome outcome) {
+            if (!outcome.scene) {
+                enter(State::Failed, outcome.problem);
+                return;
+            }
+            scene_ = std::move(outcome.scene);
+            setUpWindow();
+            if (step().choices.empty() || chosen_) {
+                showResult();
+            } else {
+                enter(State::Asking);
+            }
+        });
+}
+
+void LessonPlayer::setUpWindow() {
+    Workspace& workspace = host_.workspace();
+    BlockGrids& grids = host_.grids();
+    if (!borrowed_) {
+        borrowed_ = {workspace.weight(), workspace.activation(), workspace.settings(),
+                     grids.coloring(),   grids.wrap(),           grids.rightOrder()};
+    }
+    delete exhibit_;
+    const LessonSetup& wanted = scene_->setup;
+    workspace.showBeside(nullptr);
+    workspace.setWeight(scene_->record.weight);
+    workspace.jobs().cancel(Lane::Run);
+    workspace.selectRun(nullptr);
+    workspace.setActivation(scene_->record.activation);
+    workspace.setSettings(wanted.settings);
+    grids.setColoring(wanted.coloring);
+    grids.setWrap(wanted.wrap);
+    grids.setRightOrder(wanted.rightOrder);
+    host_.reveal(Panel::Grids);
+    selectPosition();
+}
+
+void LessonPlayer::showResult() {
+    Workspace& workspace = host_.workspace();
+    RunPtr beside;
+    if (scene_->beside) {
+        beside = workspace.runs().add(*scene_->beside);
+    }
+    workspace.addRun(scene_->record);
+    workspace.showBeside(beside);
+    selectPosition();
+    if (step().exhibit == LessonExhibit::BlockMotion) {
+        auto* motion = new BlockMotion;
+        motion->setGrid({scene_->setup.weight.out, scene_->setup.weight.blocks}, scene_->setup.rightOrder);
+        host_.addResultTab(exhibit_ = motion, tr("Blocks moving"));
+        motion->play();
+    } else if (scene_->costs) {
+        host_.addResultTab(exhibit_ = makeStepCostPlots(*scene_->costs), tr("Cost per step"));
+    }
+    if (const std::optional<Panel> panel = step().panel) {
+        host_.pointAt(*panel);
+    }
+    enter(State::Shown);
+}
+
+void LessonPlayer::selectPosition() {
+    Workspace& workspace = host_.workspace();
+    const LessonSetup& wanted = scene_->setup;
+    workspace.selectCell({0, wanted.selectedBlock().row});
+    workspace.selectBlock(wanted.selectedBlock());
+    if (wanted.element) {
+        workspace.selectElement(wanted.selectedElement());
+    }
+}
+
+void LessonPlayer::giveBack() {
+    const Borrowed before = *std::exchange(borrowed_, std::nullopt);
+    delete exhibit_;
+    host_.workspace().setActivation(before.activation);
+    host_.workspace().setSettings(before.settings);
+    host_.grids().setColoring(before.coloring);
+    host_.grids().setWrap(before.wrap);
+    host_.grids().setRightOrder(before.rightOrder);
+}
+
+void LessonPlayer::onWeightChanged() {
+    Workspace& workspace = host_.workspace();
+    if (!borrowed_ || (scene_ && workspace.weight() == scene_->record.weight)) {
+        return;
+    }
+    giveBack();
+    // A run that the change itself started has the lesson's settings.
+    if (workspace.jobs().busy(Lane::Run)) {
+        workspace.run();
+    }
+}
+
+void LessonPlayer::enter(State state, const QString& problem) {
+    state_ = state;
+    problem_ = problem;
+    emit changed();
+}
+
+}  // namespace quantlens

@@ -1,0 +1,84 @@
+#include "app/lessons/step_costs.h"
+
+#include <QBoxLayout>
+#include <QElapsedTimer>
+
+#include "core/dispatch/matmul.h"
+#include "widgets/plots/plots.h"
+
+namespace quantlens {
+namespace {
+
+constexpr int kDecodeSteps = 16;
+
+double secondsOn(const QElapsedTimer& timer) {
+    return 1e-9 * static_cast<double>(timer.nsecsElapsed());
+}
+
+void addDecodeSteps(const TensorView& x, const TensorView& weight, Progress* progress, std::vector<StepCost>& costs) {
+    std::vector<float> y(x.rows() * weight.rows());
+    Scope scope;
+    Trace trace;
+    QElapsedTimer timer;
+    for (int step = 0; step < kDecodeSteps; ++step) {
+        scope.reset();
+        timer.start();
+        matmul(x, weight, y, scope, {.prepackWeights = true, .trace = &trace, .progress = progress});
+        costs.push_back({adapterBytesIn(trace), secondsOn(timer)});
+    }
+}
+
+}  // namespace
+
+StepCosts measureStepCosts(const TensorView& x, const TensorView& weight, Progress* progress) {
+    StepCosts costs{.everyStep = {StepCost{}}};
+    addDecodeSteps(x, weight, progress, costs.everyStep);
+
+    QElapsedTimer timer;
+    timer.start();
+    const TensorView prepacked = weight.prepack(BlockOrder::InputBlockMajor, {.progress = progress});
+    const bool copied = !prepacked.storage().bytes().isSameAs(weight.storage().bytes());
+    costs.once.push_back({copied ? prepacked.touchedBytes() : 0, secondsOn(timer)});
+    addDecodeSteps(x, prepacked, progress, costs.once);
+    return costs;
+}
+
+std::int64_t adapterBytesIn(const Trace& trace) {
+    std::int64_t bytes = 0;
+    for (const AdapterEvent& event : trace.adapters()) {
+        bytes += event.bytes;
+    }
+    return bytes;
+}
+
+StepCost totalCost(std::span<const StepCost> costs) {
+    StepCost total;
+    for (const StepCost& cost : costs) {
+        total.bytes += cost.bytes;
+        total.seconds += cost.seconds;
+    }
+    return total;
+}
+
+QWidget* makeStepCostPlots(const StepCosts& costs) {
+    auto* both = new QWidget;
+    auto* row = new QHBoxLayout(both);
+    row->setContentsMargins({});
+    row->setSpacing(0);
+    const auto addPlot = [&](const QString& name, const QString& unit, double (*valueOf)(const StepCost&)) {
+        std::vector<PlotSeries> series{{Plot::tr("every token")}, {Plot::tr("once")}};
+        for (std::size_t step = 0; step < costs.once.size(); ++step) {
+            series[0].points.emplace_back(step, valueOf(costs.everyStep[step]));
+            series[1].points.emplace_back(step, valueOf(costs.once[step]));
+        }
+        auto* plot = new Plot(name, {});
+        plot->showLines({Plot::tr("decode step (0 is the load)")}, {unit}, std::move(series));
+        row->addWidget(plot);
+    };
+    addPlot(Plot::tr("Bytes copied per step"), Plot::tr("MB copied"),
+            [](const StepCost& cost) { return 1e-6 * static_cast<double>(cost.bytes); });
+    addPlot(Plot::tr("Time per step"), Plot::tr("time (ms)"), [](const StepCost& cost) { return 1e3 * cost.seconds; });
+    return both;
+}
+
+}  // namespace quantlens
