@@ -2,6 +2,7 @@
 
 #include "app/commands/commands.h"
 #include "app/commands/model_options.h"
+#include "app/commands/product_options.h"
 #include "core/analysis/audit.h"
 #include "core/io/output_file.h"
 #include "core/support/text.h"
@@ -53,9 +54,11 @@ int auditCommand(Invocation& call) {
     addModelArguments(call);
     call.addOption("rows", "M", "Rows of the Gaussian activation (default: 1).");
     call.addOption("seed", "S", "Its seed (default: 1).");
+    addDispatchOptions(call);
     call.addOption("csv", "OUT.csv", "Save the table as CSV too.");
     call.parse();
-    AuditOptions options{.rows = call.integer("rows", 1, 4096).value_or(1),
+    AuditOptions options{.settings = chosenDispatchSettings(call),
+                         .rows = call.integer("rows", 1, 4096).value_or(1),
                          .seed = static_cast<std::uint64_t>(call.integer("seed", 0, INT64_MAX).value_or(1))};
     const Model model = openModel(call);
     std::optional<OutputFile> csv;
