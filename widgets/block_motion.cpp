@@ -170,7 +170,7 @@ void BlockMotion::paintContent(QPainter& painter) {
         }
     }
     // The block in flight is painted last, and so on top.
-    const CellColors colors({.scale = CellScale::Index, .indexCount = grid_.blocksPerRow}, 0, theme);
+    const CellColors colors({.scale = CellScale::Index, .indexCount = grid_.blocksPerRow}, {}, theme);
     const std::int64_t flying = std::max(slider_->value() - 1, 0) / kTicksPerBlock;
     for (std::int64_t turn = 1; turn <= grid_.count(); ++turn) {
         const BlockIndex block = grid_.blockAt(BlockOrder::Canonical, (flying + turn) % grid_.count());

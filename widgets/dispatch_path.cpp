@@ -71,7 +71,7 @@ void DispatchPath::setTrace(const Trace& trace, const DispatchOutcome& outcome) 
               {tr("key"), toQString(weight.toString()).remove("blocked "),
                tr("What the registry is asked for: %1").arg(toQString(trace.key.toString()))}};
     for (const AdapterEvent& event : trace.adapters()) {
-        stops_.push_back({tr("adapter, %1").arg(bytesText(event.bytes)), toQString(nameOf(event.kind)),
+        stops_.push_back({tr("adapter · %1").arg(bytesText(event.bytes)), toQString(nameOf(event.kind)),
                           adapterDefinition(event.kind), Look::Adapter});
     }
     if (trace.adapters().empty()) {
@@ -80,9 +80,9 @@ void DispatchPath::setTrace(const Trace& trace, const DispatchOutcome& outcome) 
     fallback_ = trace.fallback;
     const QString kernel = toQString(trace.kernelName());
     if (fallback_) {
-        stops_.push_back({tr("fell back to"), "⚠ " + kernel, fallbackDetails(*fallback_), Look::Fallback});
+        stops_.push_back({tr("fallback"), "⚠ " + kernel, fallbackDetails(*fallback_), Look::Fallback});
     } else {
-        stops_.push_back({tr("served by"), "★ " + kernel,
+        stops_.push_back({tr("kernel"), "★ " + kernel,
                           tr("The kernel that ran. Its arithmetic is %1.").arg(toQString(nameOf(trace.arithmetic()))),
                           Look::Serving});
     }
@@ -91,7 +91,7 @@ void DispatchPath::setTrace(const Trace& trace, const DispatchOutcome& outcome) 
 
 void DispatchPath::setExternal(const Shape& activation, const QString& source, const DispatchOutcome& outcome) {
     stops_ = {{tr("activation"), toQString(activation.toString()), tr("The activation as [rows, in].")},
-              {tr("served by"), "★ " + source, tr("The dispatcher had no part in this output."), Look::Serving}};
+              {tr("made by"), "★ " + source, tr("The dispatcher had no part in this output."), Look::Serving}};
     fallback_.reset();
     finishPath(outcome);
 }
@@ -106,7 +106,7 @@ void DispatchPath::clear() {
 
 void DispatchPath::finishPath(const DispatchOutcome& outcome) {
     if (outcome.milliseconds) {
-        stops_.back().caption += ", " + timeText(*outcome.milliseconds);
+        stops_.back().caption += " · " + timeText(*outcome.milliseconds);
     }
     if (!outcome.fault.isEmpty()) {
         stops_.push_back({tr("injected fault"), outcome.fault,

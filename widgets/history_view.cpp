@@ -108,7 +108,8 @@ HistoryView::HistoryView(QWidget* parent)
     styleTable(*table_, tr("Each block's share"));
     table_->setSelectionMode(QAbstractItemView::SingleSelection);
     table_->horizontalHeader()->setMinimumSectionSize(30);
-    table_->horizontalHeader()->setStretchLastSection(true);
+    table_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+    table_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     auto* bars = new ShareBarDelegate(model_);
     table_->setItemDelegateForColumn(HistoryModel::ShareColumn, bars);
     table_->setItemDelegateForColumn(HistoryModel::ReplayedColumn, bars);
@@ -157,7 +158,7 @@ void HistoryView::setHistory(CellHistory history, const GroundTruth& truth, cons
     table_->setColumnHidden(HistoryModel::ReadColumn, !misread);
     table_->setColumnHidden(HistoryModel::ReplayedColumn, !replayed);
     table_->setColumnHidden(HistoryModel::ReplayedSumColumn, !replayed);
-    table_->horizontalHeader()->setSectionResizeMode(replayed ? QHeaderView::ResizeToContents : QHeaderView::Stretch);
+
     content_->show();
     update();
 }

@@ -75,7 +75,7 @@ private slots:
         for (const Cell bad : {Cell{0, 0}, Cell{1234, 567}, Cell{3000, 1002}}) {
             const auto source = std::make_shared<OneBadCell>(3001, 1003, bad, -50.0F);
             ShownCanvas canvas(source);
-            const QRgb color = CellColors(source->layout(), 0, Theme(canvas.palette()))(50);
+            const QRgb color = CellColors(source->layout(), {}, Theme(canvas.palette()))(50);
             QVERIFY(canvas.pixelsNear(bad, color) >= 4);
             QCOMPARE(canvas.pixelsNear({2000, 200}, color), 0);
             QVERIFY(canvas.picture().width() <= canvas.width() && canvas.picture().height() <= canvas.height());

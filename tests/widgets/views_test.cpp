@@ -123,14 +123,14 @@ private slots:
         DispatchPath path;
         path.show();
         path.setTrace(fallen.trace, {1.0, true, "agrees"});
-        QVERIFY(path.text().contains("fell back to, 1 ms: ⚠ reference"));
+        QVERIFY(path.text().contains("fallback · 1 ms: ⚠ reference"));
         QVERIFY(fallen.trace.fallback && path.text().contains(toQString(fallen.trace.fallback->reason)));
         connect(&path, &DispatchPath::remedyRequested, this, [&](const Remedy& remedy) {
             path.setTrace(runMatmul(*truth, withRemedy(settings, remedy)).trace, {1.0, true, "agrees"});
         });
         auto* remedy = path.findChild<QPushButton*>();
         QTest::mouseClick(remedy, Qt::LeftButton);
-        QVERIFY(path.text().contains("served by") && remedy->isHidden());
+        QVERIFY(path.text().contains("kernel · 1 ms: ★") && remedy->isHidden());
     }
 
     void theHistoryNamesTheBlockReadInstead() {

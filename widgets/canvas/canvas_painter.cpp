@@ -146,7 +146,7 @@ void CanvasPainter::paintAxes() const {
 
 void CanvasPainter::paintLegend(const QRect& line) const {
     const QFontMetrics metrics = painter.fontMetrics();
-    std::vector<LegendEntry> entries = CellColors(source.layout(), picture.largest, theme).legend();
+    std::vector<LegendEntry> entries = CellColors(source.layout(), picture.range, theme).legend();
     if (picture.hasNan) {
         entries.push_back({{}, {theme.nan}, "NaN"});
     }
@@ -172,12 +172,12 @@ void CanvasPainter::paintLegend(const QRect& line) const {
         writeLeftward(entry->before);
     }
     const auto fits = [&](const QString& text) { return metrics.horizontalAdvance(text) <= right - line.left(); };
-    const QString columnTitle = source.layout().columnTitle + " →  ";
-    if (fits(columnTitle + source.layout().legendTitle)) {
+    const QString columnTitle = source.layout().columnTitle + " →";
+    if (fits(source.layout().legendTitle)) {
         painter.setPen(theme.text);
         writeLeftward(source.layout().legendTitle);
     }
-    if (fits(columnTitle.trimmed())) {
+    if (fits(columnTitle)) {
         painter.setPen(theme.mutedText);
         painter.drawText(line, Qt::AlignVCenter, columnTitle);
     }

@@ -161,14 +161,15 @@ void CellCanvas::paintContent(QPainter& painter) {
         footer = error.what();
     }
     painter.setClipRect(area.adjusted(-3, -3, 3, 3));
-    for (const Mark& mark : marks_) {
-        frame.paintOutline(mark.cell, Qt::DotLine, 2, mark.text);
-    }
+
     if (hovered_) {
         frame.paintOutline(*hovered_, Qt::SolidLine, 1);
     }
     if (selected_) {
         frame.paintOutline(*selected_, Qt::SolidLine, 2);
+    }
+    for (const Mark& mark : marks_) {
+        frame.paintOutline(mark.cell, Qt::DotLine, 2, mark.text);
     }
     painter.setClipping(false);
     painter.setPen(hovered_ || selected_ ? theme.text : theme.mutedText);

@@ -9,7 +9,7 @@ namespace quantlens {
 namespace {
 
 /// An Excess scale spans this many powers of ten on each side of the tolerance.
-constexpr float kExcessDecades = 4;
+constexpr float kExcessDecades = 6;
 
 /// Quiet blues within the tolerance, and a jump to loud oranges past it.
 QColor excessColor(double position, const Theme& theme) {
@@ -22,11 +22,14 @@ QColor excessColor(double position, const Theme& theme) {
 
 }  // namespace
 
-CellColors::CellColors(const CellLayout& layout, float largest, const Theme& theme)
+CellColors::CellColors(const CellLayout& layout, CellRange range, const Theme& theme)
     : scale_(layout.scale),
-      top_(layout.scale == CellScale::Index ? static_cast<float>(layout.indexCount - 1) : largest),
+      top_(layout.scale == CellScale::Index ? static_cast<float>(layout.indexCount - 1) : range.largest),
       nan_(theme.nan.rgb()),
       infinity_(theme.infinity.rgb()) {
+    if (range.mean > 0 && range.mean < range.largest) {
+        exponent_ = std::clamp(std::log(0.4F) / std::log(range.mean / range.largest), 0.25F, 3.0F);
+    }
     const std::array matches{theme.tint(theme.accent, 0.25), categoryColor(1), theme.bad.darker(150)};
     for (int level = 0; level < kLevels; ++level) {
         const double position = level / (kLevels - 1.0);
@@ -57,8 +60,8 @@ int CellColors::levelOf(float magnitude) const {
         case CellScale::Index:
             return top_ < kCategoryColors ? static_cast<int>(magnitude) : spread(magnitude / top_, kLevels);
         case CellScale::Magnitude:
-            // The root keeps ordinary values apart when one outlier sets the top.
-            return top_ > 0 ? spread(std::sqrt(magnitude / top_), kLevels) : 0;
+
+            return top_ > 0 ? spread(std::pow(magnitude / top_, exponent_), kLevels) : 0;
         case CellScale::Excess: {
             const float share = std::log10(magnitude) / kExcessDecades;
             return magnitude > 1 ? kLevels / 2 + spread(share, kLevels / 2) : spread(share + 1, kLevels / 2);
@@ -85,7 +88,7 @@ std::vector<LegendEntry> CellColors::legend() const {
             return {linear};
         }
         case CellScale::Excess:
-            return {bar("0", 0, kLevels / 2 - 1, "1"), bar({}, kLevels / 2, kLevels - 1, "10⁴ ✗")};
+            return {bar("0", 0, kLevels / 2 - 1, "1"), bar({}, kLevels / 2, kLevels - 1, "10⁶ ✗")};
         case CellScale::Match:
             return {bar({}, 0, 0, "its own"), bar({}, 1, 1, "another"), bar({}, 2, 2, "none")};
     }

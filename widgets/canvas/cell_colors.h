@@ -18,8 +18,8 @@ struct LegendEntry {
 /// The colour of each number on one scale, and the legend that explains it.
 class CellColors {
 public:
-    /// `largest` is the top of a Magnitude scale.
-    CellColors(const CellLayout& layout, float largest, const Theme& theme);
+    /// Only a Magnitude scale needs the range.
+    CellColors(const CellLayout& layout, CellRange range, const Theme& theme);
 
     [[nodiscard]] QRgb operator()(float magnitude) const;
     /// Without NaN and Inf, which a legend lists only where they occur.
@@ -32,6 +32,8 @@ private:
 
     CellScale scale_;
     float top_;
+    /// Bends the ramp so that the mean has a middle colour, whether the top is an outlier or ordinary.
+    float exponent_ = 1;
     std::array<QRgb, kLevels> levels_{};
     QRgb nan_;
     QRgb infinity_;

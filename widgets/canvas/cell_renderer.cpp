@@ -49,15 +49,15 @@ ReducedCells reduceForPicture(const CellSource& source, const ReducedCells* over
     ReducedCells reduced = fineEnough || tiling.rows.cells() * tiling.columns.cells() > kMostCellsReadDirectly
                                ? largestOfTiles(*overview, tiling, progress)
                                : largestOfTiles(source, tiling, progress);
-    reduced.largest = overview->largest;
+    reduced.range = overview->range;
     return reduced;
 }
 
 CellPicture colorPicture(const ReducedCells& reduced, const CellLayout& layout, const Theme& theme) {
-    const CellColors colors(layout, reduced.largest, theme);
+    const CellColors colors(layout, reduced.range, theme);
     CellPicture picture{QImage(static_cast<int>(reduced.tiling.columns.count()),
                                static_cast<int>(reduced.tiling.rows.count()), QImage::Format_RGB32),
-                        reduced.tiling, reduced.largest};
+                        reduced.tiling, reduced.range};
     auto* pixel = reinterpret_cast<QRgb*>(picture.image.bits());
     for (const float value : reduced.values) {
         *pixel++ = colors(value);

@@ -15,7 +15,7 @@ struct CellPicture {
     /// One pixel a tile.
     QImage image;
     Tiling tiling;
-    float largest = 0;
+    CellRange range;
     bool hasNan = false;
     bool hasInfinity = false;
     /// It shows a sample of the cells, because the pass over all of them has not finished.

@@ -19,6 +19,12 @@ enum class CellScale : std::uint8_t {
 
 enum class CellMatch : std::uint8_t { Right, Another, Unknown };
 
+/// Of the magnitudes that are finite.
+struct CellRange {
+    float largest = 0;
+    float mean = 0;
+};
+
 struct CellLayout {
     std::int64_t rows = 0;
     std::int64_t columns = 0;

@@ -12,11 +12,22 @@ namespace {
 /// Four megabytes.
 constexpr std::int64_t kOverviewTiles = std::int64_t{1} << 20;
 constexpr std::int64_t kCellsPerRead = 4096;
-constexpr std::uint32_t kInfinityBits = 0x7F800000;
 
 /// As integers, these order magnitudes, then Inf, then NaN.
 std::uint32_t magnitudeBits(float value) {
     return std::bit_cast<std::uint32_t>(value) & 0x7FFFFFFFU;
+}
+
+CellRange rangeOfFinite(std::span<const float> magnitudes) {
+    float largest = 0;
+    double sum = 0;
+    for (const float magnitude : magnitudes) {
+        if (std::isfinite(magnitude)) {
+            largest = std::max(largest, magnitude);
+            sum += magnitude;
+        }
+    }
+    return {largest, static_cast<float>(sum / static_cast<double>(magnitudes.size()))};
 }
 
 template <class Read>
@@ -24,7 +35,7 @@ ReducedCells reduceRows(const Read& read, const Tiling& tiling, const Progress& 
     const auto& [rows, columns] = tiling;
     ReducedCells reduced{tiling, std::vector<float>(rows.count() * columns.count())};
     std::vector<float> buffer(kCellsPerRead);
-    std::uint32_t largest = 0;
+
     for (std::int64_t row = rows.first; row < rows.end; ++row) {
         float* tile = &reduced.values[(row - rows.first) / rows.step * columns.count()];
         std::int64_t leftInTile = columns.step;
@@ -33,9 +44,7 @@ ReducedCells reduceRows(const Read& read, const Tiling& tiling, const Progress& 
             std::span<float> values(buffer.data(), std::min(kCellsPerRead, columns.end - column));
             read(Cell{row, column}, values);
             for (const float value : values) {
-                const std::uint32_t bits = magnitudeBits(value);
-                largest = std::max(largest, bits < kInfinityBits ? bits : 0);
-                *tile = std::bit_cast<float>(std::max(magnitudeBits(*tile), bits));
+                *tile = std::bit_cast<float>(std::max(magnitudeBits(*tile), magnitudeBits(value)));
                 if (--leftInTile == 0) {
                     ++tile;
                     leftInTile = columns.step;
@@ -43,7 +52,7 @@ ReducedCells reduceRows(const Read& read, const Tiling& tiling, const Progress& 
             }
         }
     }
-    reduced.largest = std::bit_cast<float>(largest);
+    reduced.range = rangeOfFinite(reduced.values);
     return reduced;
 }
 
@@ -93,9 +102,9 @@ ReducedCells sampleOfTiles(const CellSource& source, const Tiling& tiling, const
             float& value = reduced.values[y * width + x];
             source.read({scatteredCell(rows, y, noise >> 40U), scatteredCell(columns, x, noise >> 16U)}, {&value, 1});
             value = std::abs(value);
-            reduced.largest = std::isfinite(value) ? std::max(reduced.largest, value) : reduced.largest;
         }
     }
+    reduced.range = rangeOfFinite(reduced.values);
     return reduced;
 }
 

@@ -32,8 +32,7 @@ struct Tiling {
 struct ReducedCells {
     Tiling tiling;
     std::vector<float> values;
-    /// Of the cells that were read, ignoring those that are not finite.
-    float largest = 0;
+    CellRange range{};
 };
 
 /// Each tile's largest magnitude. NaN counts as larger than Inf.

@@ -1,5 +1,6 @@
 #include "widgets/inspector/anatomy_view.h"
 
+#include <QFontDatabase>
 #include <QMouseEvent>
 #include <QPainter>
 
@@ -73,7 +74,7 @@ void AnatomyView::setSelectedElement(std::optional<int> element) {
 }
 
 QRectF AnatomyView::rectOfBit(int bit) const {
-    const QRectF byte = tableOf(Table::Kind::Bytes).cell(bit / 8).adjusted(0, 0, -1, -1);
+    const QRectF byte = tableOf(Table::Kind::Bytes).cell(bit / 8).adjusted(0, 0, -2, -1);
     // The most significant bit is on the left, as in the hex digits above it.
     return {byte.right() - (bit % 8 + 1) * byte.width() / 8, byte.top(), byte.width() / 8, byte.height()};
 }
@@ -86,6 +87,12 @@ const AnatomyView::Table& AnatomyView::tableOf(Table::Kind kind) const {
     return *std::ranges::find(tables_, kind, &Table::kind);
 }
 
+QFont AnatomyView::hexFont() const {
+    QFont fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+    fixed.setPixelSize(fontInfo().pixelSize() - 1);
+    return fixed;
+}
+
 void AnatomyView::layOut() {
     tables_.clear();
     if (!anatomy_) {
@@ -96,7 +103,11 @@ void AnatomyView::layOut() {
     const int line = metrics.height() + 1;
     int top = 0;
     const auto add = [&](Table::Kind kind, int field, int count, int narrowest, int height) {
-        const int left = metrics.horizontalAdvance(kind == Table::Kind::Items && count <= 16 ? "signs " : "000") + 3;
+        const int left = metrics.horizontalAdvance(kind == Table::Kind::Items &&
+                                                           (count <= 16 || format.fields[field].name.size() > 2)
+                                                       ? "signs "
+                                                       : "000") +
+                         3;
         const int room = std::max(width() - left, narrowest);
         const int columns = static_cast<int>(std::bit_floor(static_cast<unsigned>(std::min(room / narrowest, 32))));
         const int cellWidth = room / (count == 1 ? 1 : std::min(columns, std::max(count, 4)));
@@ -112,9 +123,9 @@ void AnatomyView::layOut() {
             std::max(widest, metrics.horizontalAdvance("00")) + 1, line);
     };
     const bool small = format.blockBytes <= 40;
-    add(Table::Kind::Bytes, 0, format.blockBytes, metrics.horizontalAdvance("00") * (small ? 2 : 1) + 1,
+    add(Table::Kind::Bytes, 0, format.blockBytes, QFontMetrics(hexFont()).horizontalAdvance("00") * (small ? 2 : 1) + 2,
         line + (small ? 5 : 1));
-    // The bytes, the few numbers and the coloured weights come first, so that they fit one screen together.
+    // The bytes, the coloured weights and the few numbers come first, so that they fit one screen together.
     const auto addFields = [&](bool many) {
         for (int field = 0; field < std::ssize(format.fields); ++field) {
             if (const int count = format.fields[field].count; count > 0 && (count > 16) == many) {
@@ -122,9 +133,9 @@ void AnatomyView::layOut() {
             }
         }
     };
-    addFields(false);
-    top += 2;
+
     add(Table::Kind::WeightColors, 0, format.blockSize, 6, format.blockSize > 64 ? 8 : line);
+    addFields(false);
     addFields(true);
     add(Table::Kind::WeightValues, 0, format.blockSize, metrics.horizontalAdvance("−0.00888") + 2, line);
     setMinimumHeight(top);
@@ -195,7 +206,9 @@ void AnatomyView::paintEvent(QPaintEvent* event) {
     QPainter painter(this);
     painter.fillRect(rect(), theme.background);
     for (const Table& table : tables_) {
+        painter.setFont(font());
         paintMargin(painter, theme, table);
+        painter.setFont(table.kind == Table::Kind::Bytes ? hexFont() : font());
         for (int index = 0; index < table.count; ++index) {
             if (!table.cell(index).intersects(event->rect())) {
                 continue;
@@ -235,7 +248,7 @@ void AnatomyView::paintByte(QPainter& painter, const Theme& theme, int index) co
         darker = bit % 8 > 0 && darker != (items != anatomy_->itemsAt(bit - 1));
         const QColor color = items.empty() ? theme.line : fieldColor(anatomy_->format().fields[items.front().field]);
         const QRectF box = rectOfBit(bit);
-        painter.fillRect(box, lit_.bits[bit] ? color : theme.tint(color, darker ? 0.24 : 0.42));
+        painter.fillRect(box, lit_.bits[bit] ? color : theme.tint(color, darker ? 0.28 : 0.42));
         litPart |= lit_.bits[bit] ? box : QRectF();
     }
     const QRectF whole = rectOfBit(8 * index) | rectOfBit(8 * index + 7);
@@ -247,10 +260,10 @@ void AnatomyView::paintByte(QPainter& painter, const Theme& theme, int index) co
     const QString hex = QString::asprintf("%02x", std::to_integer<unsigned>(anatomy_->bytes()[index]));
     // Each digit stands over its own nibble.
     for (int digit = 0; digit < 2; ++digit) {
-        painter.setPen(lit_.bits[8 * index + 5 - 4 * digit] ? QColor(Qt::black) : theme.text);
+        painter.setPen(lit_.bits[8 * index + 5 - 3 * digit] ? QColor(Qt::black) : theme.text);
         painter.drawText(
             QRectF(whole.left() + digit * whole.width() / 2, whole.top(), whole.width() / 2, whole.height()),
-            Qt::AlignCenter | Qt::TextDontClip, hex.mid(digit, 1));
+            (digit == 0 ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter | Qt::TextDontClip, hex.mid(digit, 1));
     }
 }
 

@@ -62,6 +62,7 @@ private:
         QString words;
     };
 
+    [[nodiscard]] QFont hexFont() const;
     void layOut();
     void light(Lit lit);
     [[nodiscard]] Lit litByWeight(std::optional<int> element) const;

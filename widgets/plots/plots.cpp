@@ -194,7 +194,7 @@ void Plot::showBars(const QString& valueTitle, std::vector<PlotBar> bars) {
         setUpAxis(*plot.xAxis, {valueTitle});
         QCPBars* ordinary = addPlotBars(plot.yAxis, plot.xAxis, {}, theme.tint(theme.accent, 0.25), 0.86);
         QCPBars* chosen = addPlotBars(plot.yAxis, plot.xAxis, {}, theme.tint(theme.accent, 0.5), 0.86);
-        chosen->setPen(QPen(theme.accent));
+
         double row = 0;
         // Names lie on their bars: beside the axis, kernel names would leave the bars no room.
         for (const PlotBar& bar : all) {
@@ -232,6 +232,7 @@ void Plot::showScatter(std::vector<QPointF> agreeing, std::vector<QPointF> diver
         const auto add = [&](const QString& name, std::span<const QPointF> points, const QCPScatterStyle& style) {
             QCPGraph* graph = addPlotPoints(plot, name, points);
             graph->setLineStyle(QCPGraph::lsNone);
+            graph->setPen(Qt::NoPen);
             graph->setAdaptiveSampling(false);
             graph->setScatterStyle(style);
         };
@@ -265,8 +266,9 @@ void Plot::showHistogram(std::vector<double> counts, double firstExponent, doubl
         within->setBaseValue(kFloor);
         beyond->setBaseValue(kFloor);
         auto ticker = QSharedPointer<QCPAxisTickerText>::create();
-        for (int power = 2 * qCeil(firstExponent / 2); power <= last; power += 2) {
-            ticker->addTick(power, (power <= firstExponent ? "≤" : "") + numberText(std::pow(10.0, power), 3));
+        const int stride = last > 4 ? 4 : 2;
+        for (int power = stride * qCeil(firstExponent / stride); power <= last; power += stride) {
+            ticker->addTick(power, power == 0 ? "1" : QString("1e%1").arg(power));
         }
         plot.xAxis->setTicker(ticker);
         plot.xAxis->setRange(firstExponent - 0.3, last + 0.3);

@@ -1,0 +1,223 @@
+#include <QComboBox>
+#include <QFile>
+#include <QLabel>
+#include <QListWidget>
+#include <QPushButton>
+#include <QRadioButton>
+#include <QSpinBox>
+#include <QStandardPaths>
+#include <QStringEncoder>
+#include <QTemporaryDir>
+#include <QTest>
+
+#include "app/lessons/lesson_player.h"
+#include "app/lessons/lessons_panel.h"
+#include "app/window/main_window.h"
+#include "app/workspace/workspace.h"
+#include "core/io/sample_model.h"
+#include "tests/support/error_of.h"
+#include "tests/support/suites.h"
+#include "widgets/block_motion.h"
+#include "widgets/plots/plots.h"
+
+namespace quantlens::test {
+namespace {
+
+const char* const kTeachersLesson = R"({
+  "title": "Größe",
+  "steps": [{"title": "One", "set": {"format": "q5_0", "out": 3, "faults": ["zero-point-missing"]},
+             "text": "<b>{N}</b> rows", "claim": "{diverged} diverge", "check": "diverged>0"}]
+})";
+
+/// The real window, with the sample open, as a learner finds it.
+struct Classroom {
+    Classroom() {
+        window.resize(1366, 768);
+        window.workspace().setModel(sampleModel());
+        window.show();
+        wait();
+    }
+
+    void wait() { window.workspace().jobs().waitUntilIdle(); }
+    void start(const std::string& id) {
+        window.startLesson(id);
+        wait();
+    }
+    void press(const char* button) {
+        QTest::mouseClick(panel.findChild<QPushButton*>(button), Qt::LeftButton);
+        wait();
+    }
+    [[nodiscard]] QString shown(const char* label) const {
+        const QLabel* found = panel.findChild<QLabel*>(label);
+        return found != nullptr ? found->text() : QString();
+    }
+
+    MainWindow window;
+    LessonsPanel& panel = *window.findChild<LessonsPanel*>();
+    LessonPlayer& player = panel.player();
+};
+
+Lesson lessonWith(const char* before, const char* after) {
+    return parseLesson("mine", QByteArray(kTeachersLesson).replace(before, after));
+}
+
+}  // namespace
+
+class LessonsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase() {
+        QStandardPaths::setTestModeEnabled(true);
+        const LessonLibrary library = LessonLibrary::load();
+        QVERIFY(library.lessons.size() >= 10 && library.problems.empty());
+    }
+    void cleanup() { qunsetenv("QUANTLENS_LESSONS"); }
+
+    void everyStepMakesGoodItsClaim_data() {
+        QTest::addColumn<QString>("id");
+        for (const Lesson& lesson : LessonLibrary::load().lessons) {
+            QTest::newRow(qPrintable(lesson.id)) << lesson.id;
+        }
+    }
+    void everyStepMakesGoodItsClaim() {
+        QFETCH(const QString, id);
+        Classroom room;
+        const Workspace& workspace = room.window.workspace();
+        room.start(id.toStdString());
+        for (const LessonStep& step : room.player.lesson().steps) {
+            const auto isRight = [&](const Statement& choice) { return choice.holds(room.player.facts()); };
+            if (!step.choices.empty()) {
+                QCOMPARE(room.player.state(), LessonPlayer::State::Asking);
+                QVERIFY(!workspace.selection().run);
+                QCOMPARE(std::ranges::count_if(step.choices, isRight), 1);
+                room.panel.findChildren<QRadioButton*>()
+                    .at(std::ranges::find_if(step.choices, isRight) - step.choices.begin())
+                    ->click();
+                room.press("next");
+                QVERIFY(room.shown("prediction").startsWith("✓"));
+            }
+            QVERIFY2(!room.shown("claim").isEmpty(),
+                     qPrintable(step.title + room.shown("otherwise") + room.shown("problem")));
+            QVERIFY(!(room.shown("text") + room.shown("claim")).contains('{'));
+            QVERIFY(workspace.selection().run);
+            QCOMPARE(workspace.selection().beside != nullptr, step.beside.has_value());
+            if (room.player.facts().contains("diverged")) {
+                QCOMPARE(room.player.facts()["diverged"].number, workspace.selection().run->run.verdict.diverged);
+            }
+            room.press("next");
+        }
+        QCOMPARE(room.player.state(), LessonPlayer::State::Stopped);
+    }
+
+    void theMissingKernelGivesThePublishedFigures() {
+        Classroom room;
+        room.start("kernel-not-there");
+        room.press("next");
+        room.press("next");
+        QVERIFY(room.shown("claim").startsWith("8.25 expected, −3.0625 obtained"));
+        room.panel.findChild<QSpinBox*>("blocks")->setValue(4);
+        room.wait();
+        QVERIFY(room.shown("claim").startsWith("12.625 expected, −3.5 obtained"));
+    }
+
+    void aLearnersShapeOrFormatMayUndoTheClaim() {
+        Classroom room;
+        room.start("test-that-cannot-fail");
+        room.press("next");
+        room.panel.findChild<QSpinBox*>("blocks")->setValue(3);
+        room.wait();
+        QCOMPARE(room.window.workspace().weight()->view.shape(), (Shape{6, 96}));
+        QVERIFY(room.shown("claim").isEmpty() && room.shown("otherwise").contains("16 blocks move"));
+
+        room.player.goTo(2);
+        room.panel.findChild<QComboBox*>()->setCurrentText("Q8_0");
+        room.wait();
+        QVERIFY(room.shown("problem").contains("Q8_0"));
+        room.press("reset");
+        QCOMPARE(room.player.state(), LessonPlayer::State::Asking);
+    }
+
+    void aLessonsFaultNeverReachesTheUsersWeights() {
+        Classroom room;
+        Workspace& workspace = room.window.workspace();
+        const WeightPtr own = workspace.weight();
+        room.start("wrong-order");
+        room.press("next");
+        QCOMPARE(workspace.settings().faults.size(), 1U);
+        workspace.selectTensor(own->name);
+        room.wait();
+        QVERIFY(workspace.settings().faults.empty());
+        QVERIFY(!workspace.selection().run || workspace.selection().run->run.passed());
+
+        room.press("next");
+        QCOMPARE(workspace.settings().faults.size(), 1U);
+        room.press("leave");
+        QVERIFY(workspace.settings().faults.empty());
+        QCOMPARE(workspace.weight()->name, own->name);
+        QCOMPARE(room.window.grids().wrap(), GridWrap::AsStored);
+    }
+
+    void exhibitsComeAndGoWithTheirSteps() {
+        Classroom room;
+        room.start("two-orders");
+        room.press("next");
+        room.press("next");
+        QVERIFY(room.window.findChild<BlockMotion*>()->isVisible());
+        room.start("relayout-per-token");
+        QVERIFY(room.window.findChild<BlockMotion*>() == nullptr);
+        const qsizetype plots = room.window.findChildren<Plot*>().size();
+        room.player.goTo(1);
+        room.wait();
+        QCOMPARE(room.window.findChildren<Plot*>().size(), plots + 2);
+        QCOMPARE(room.player.facts()["every-step-bytes"].number, 16.0 * 1024 * 8 * 144);
+    }
+
+    void aTeacherAddsALessonWithoutRebuilding() {
+        const QTemporaryDir folder;
+        const auto save = [&](const QString& name, const QByteArray& contents) {
+            QFile file(folder.filePath(name));
+            return file.open(QIODevice::WriteOnly) && file.write(contents) > 0;
+        };
+        QStringEncoder asNotepadDoes(QStringConverter::Utf16LE, QStringConverter::Flag::WriteBom);
+        QVERIFY(save("11-mine.json", asNotepadDoes(QString(kTeachersLesson).replace("\n", "\r\n"))));
+        QVERIFY(save("broken.json", "{\n\"title\": \"x\",\n}"));
+        qputenv("QUANTLENS_LESSONS", folder.path().toLocal8Bit());
+
+        Classroom room;
+        room.window.reveal(Panel::Lessons);
+        room.panel.show();
+        auto* list = room.panel.findChild<QListWidget*>();
+        QTRY_VERIFY(list->count() > 10);
+        list->setCurrentRow(list->count() - 1);
+        QVERIFY(list->currentItem()->text().endsWith("Größe"));
+        QTest::keyClick(list, Qt::Key_Return);
+        room.wait();
+        QCOMPARE(room.shown("text"), "<b>3</b> rows");
+        QCOMPARE(room.shown("claim"), "12 diverge");
+        VERIFY_ERROR(room.start("broken"), "broken.json: line 3");
+        VERIFY_ERROR(room.start("nonesuch"), "two-orders");
+        QCOMPARE(room.player.lesson().id, "mine");
+    }
+
+    void aMalformedLessonNamesItsFault() {
+        QCOMPARE(parseLesson("mine", "\xEF\xBB\xBF" + QByteArray(kTeachersLesson)).title, "Größe");
+        VERIFY_ERROR(lessonWith("öß", "\xF6\xDF"), "not UTF-8");
+        VERIFY_ERROR(lessonWith("\"out\"", "\"outs\""), "step 1: unknown key 'outs'");
+        VERIFY_ERROR(lessonWith("3,", "\"3\","), "\"out\": it takes a whole number");
+        VERIFY_ERROR(lessonWith("3,", "1e9,"), "from 1 to 2048");
+        VERIFY_ERROR(lessonWith("{N}", "{rows}"), "rows");
+        VERIFY_ERROR(lessonWith("{N}", "{beside.N}"), "needs a \"beside\"");
+        VERIFY_ERROR(lessonWith(">0", " = 0"), "is not a condition");
+        VERIFY_ERROR(lessonWith("q5_0", "Q8_0"), "zero-point-missing");
+        VERIFY_ERROR(lessonWith("q5_0", "F16"), "blocks and an encoder");
+        VERIFY_ERROR(lessonWith("\"claim\": \"{diverged} diverge\",", ""), "\"claim\" is missing");
+        VERIFY_ERROR(parseLesson("mine", "[]"), "one object");
+    }
+};
+
+QUANTLENS_TEST(LessonsTest)
+
+}  // namespace quantlens::test
+
+#include "lessons_test.moc"
