@@ -7,6 +7,7 @@
 #include <QCommandLineParser>
 #include <QDir>
 #include <QIcon>
+#include <QLoggingCategory>
 #include <QSettings>
 
 #include "app/commands/commands.h"
@@ -135,6 +136,8 @@ int showWindow(int& argc, char** argv) {
     if (forScreenshot || !displayFound) {
         // Without a display, a mistyped command or a bad file is still the more useful thing to report.
         qputenv("QT_QPA_PLATFORM", "offscreen");
+        // That platform warns of each thing that it does not do.
+        QLoggingCategory::setFilterRules("default.warning=false");
     }
     const QApplication application(argc, argv);
     describeApplication();

@@ -1,5 +1,7 @@
 #include "app/controls/choices.h"
 
+#include <QSpinBox>
+
 #include "core/format/table.h"
 #include "core/kernels/kernel.h"
 
@@ -20,6 +22,13 @@ const Format* chosenFormat(const QComboBox& box) {
 
 void chooseFormat(QComboBox& box, const Format* format) {
     box.setCurrentIndex(format != nullptr ? std::max(0, box.findData(toQString(format->name))) : 0);
+}
+
+QSpinBox* makeThreadsBox() {
+    auto* box = new QSpinBox;
+    box->setRange(0, kMaxThreads);
+    box->setSpecialValueText(QSpinBox::tr("all"));
+    return box;
 }
 
 void addProviders(QComboBox& box) {

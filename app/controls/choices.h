@@ -9,6 +9,8 @@
 #include "core/support/names.h"
 #include "widgets/text.h"
 
+class QSpinBox;
+
 /// Combo boxes over the library's tables, so that a new row of a table shows up by itself.
 namespace quantlens {
 
@@ -36,6 +38,11 @@ void addFormats(QComboBox& box, const std::function<bool(const Format&)>& wanted
 /// Null for an item that is not a format.
 const Format* chosenFormat(const QComboBox& box);
 void chooseFormat(QComboBox& box, const Format* format);
+
+inline constexpr int kMostActivationRows = 65536;
+
+/// Its zero reads "all".
+QSpinBox* makeThreadsBox();
 
 /// "best", each provider that this CPU can run, and "reference". The data is what `RunSettings::provider` takes.
 void addProviders(QComboBox& box);

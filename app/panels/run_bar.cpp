@@ -16,8 +16,6 @@
 namespace quantlens {
 namespace {
 
-constexpr int kMostActivationRows = 65536;
-
 QPushButton* menuButton(const std::function<void(QMenu&)>& fill) {
     auto* button = new QPushButton;
     auto* menu = new QMenu(button);
@@ -45,10 +43,8 @@ RunBar::RunBar(Workspace& workspace, KernelSession& kernels)
       provider_(new QComboBox),
       packs_(menuButton([this](QMenu& menu) { fillPackMenu(menu, workspace_); })),
       fault_(menuButton([this](QMenu& menu) { fillFaultMenu(menu, workspace_); })),
-      threads_(new QSpinBox) {
+      threads_(makeThreadsBox()) {
     rows_->setRange(1, kMostActivationRows);
-    threads_->setRange(0, kMaxThreads);
-    threads_->setSpecialValueText(tr("all"));
     order_->addItem(tr("as loaded"));
     addChoices(*order_, kBlockOrders);
     storage_->addItem(tr("as loaded"));

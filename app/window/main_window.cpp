@@ -3,16 +3,19 @@
 #include <QBoxLayout>
 #include <QDockWidget>
 #include <QDropEvent>
-#include <QLabel>
 #include <QMimeData>
 #include <QScreen>
 #include <QSplitter>
 #include <QStatusBar>
+#include <QTabBar>
 
 #include "app/controls/banner.h"
+#include "app/controls/elided_label.h"
 #include "app/controls/job_status.h"
 #include "app/controls/spotlight.h"
 #include "app/lessons/lessons_panel.h"
+#include "app/pages/audit_page.h"
+#include "app/pages/benchmark_page.h"
 #include "app/pages/kernels_page.h"
 #include "app/pages/matmul_page.h"
 #include "app/panels/diagnosis_panel.h"
@@ -66,9 +69,17 @@ MainWindow::MainWindow(Preferences preferences)
     buildPages();
     buildDocks();
     buildMenus(*this);
+    auto* hint = new ElidedLabel;
+    hint->setText({}, tr("Drop a model, another engine's arrays or your kernel's library on this window. New to block "
+                         "orders? F1 opens the lessons."));
+    hint->setForegroundRole(QPalette::PlaceholderText);
+    statusBar()->addWidget(hint, 1);
     statusBar()->addPermanentWidget(new JobStatus(workspace().jobs(), statusBar()));
     followWorkspace();
     restoreLayout();
+    for (QTabBar* tabs : findChildren<QTabBar*>()) {
+        tabs->setAccessibleName(tabs->parentWidget() == this ? tr("Panels") : tabs->parentWidget()->accessibleName());
+    }
 }
 
 MainWindow::~MainWindow() {
@@ -118,7 +129,7 @@ void MainWindow::buildPages() {
     connect(&matmul_->header(), &WeightHeader::saveRequested, &session_->exports, &Exports::saveWeight);
     connect(&matmul_->runBar(), &RunBar::activationFileRequested, this,
             [this] { session_->imports.askForActivation(); });
-    connect(&matmul_->results(), &ResultTabs::cellPicked, this, [this] { docks_.at(Panel::History)->raise(); });
+    connect(&matmul_->results(), &ResultTabs::cellPicked, this, [this] { docks_.raise(Panel::History); });
 }
 
 QWidget* MainWindow::makePage(Panel panel) {
@@ -128,25 +139,27 @@ QWidget* MainWindow::makePage(Panel panel) {
         connect(page, &KernelsPage::runStarted, this, showMatmul);
         return page;
     }
-    return new QWidget;
+    if (panel == Panel::Audit) {
+        auto* page = new AuditPage(workspace(), session_->exports);
+        connect(page, &AuditPage::tensorChosen, this, showMatmul);
+        return page;
+    }
+    return new BenchmarkPage(workspace());
 }
 
 void MainWindow::buildDocks() {
-    setDockOptions(AnimatedDocks | AllowTabbedDocks | AllowNestedDocks);
-    setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
-    setDocumentMode(true);
     auto* history = new HistoryView;
     auto* diagnosis = new DiagnosisPanel(workspace(), session_->insight, session_->kernels);
     linkInspector(*inspector_, workspace());
     linkHistory(*history, workspace(), session_->insight);
     connect(diagnosis, &DiagnosisPanel::caseExportRequested, &session_->exports, &Exports::saveCase);
 
-    addDock(Panel::Tensors, tr("Tensors"), new TensorPanel(workspace()));
-    addDock(Panel::Metadata, tr("Metadata"), new MetadataPanel(workspace()));
-    addDock(Panel::Lessons, tr("Lessons"), new LessonsPanel(*this));
-    addDock(Panel::Inspector, tr("Block inspector"), inspector_);
-    addDock(Panel::History, tr("Output history"), history);
-    addDock(Panel::Diagnosis, tr("Diagnosis"), diagnosis);
+    docks_.add(Panel::Tensors, tr("Tensors"), new TensorPanel(workspace()));
+    docks_.add(Panel::Metadata, tr("Metadata"), new MetadataPanel(workspace()));
+    docks_.add(Panel::Lessons, tr("Lessons"), new LessonsPanel(*this));
+    docks_.add(Panel::Inspector, tr("Block inspector"), inspector_);
+    docks_.add(Panel::History, tr("Output history"), history);
+    docks_.add(Panel::Diagnosis, tr("Diagnosis"), diagnosis);
 }
 
 void MainWindow::startLesson(const std::string& id) {
@@ -154,35 +167,9 @@ void MainWindow::startLesson(const std::string& id) {
     findChild<LessonsPanel*>()->start(id);
 }
 
-void MainWindow::addDock(Panel panel, const QString& title, QWidget* content) {
-    auto* dock = new QDockWidget(title, this);
-    dock->setObjectName(toQString(nameIn(kPanels, panel)));
-    dock->setWidget(content);
-    docks_[panel] = dock;
-    panels_[panel] = content;
-}
-
 void MainWindow::resetLayout() {
-    for (const auto& [panel, dock] : docks_) {
-        dock->setFloating(false);
-        removeDockWidget(dock);
-    }
-    const auto dock = [this](Panel panel) { return docks_.at(panel); };
-    addDockWidget(Qt::LeftDockWidgetArea, dock(Panel::Tensors));
-    tabifyDockWidget(dock(Panel::Tensors), dock(Panel::Metadata));
-    tabifyDockWidget(dock(Panel::Metadata), dock(Panel::Lessons));
-    addDockWidget(Qt::RightDockWidgetArea, dock(Panel::Inspector));
-    addDockWidget(Qt::RightDockWidgetArea, dock(Panel::History));
-    tabifyDockWidget(dock(Panel::History), dock(Panel::Diagnosis));
-    for (const auto& [panel, shown] : docks_) {
-        shown->show();
-    }
-    dock(Panel::Tensors)->raise();
-    dock(Panel::History)->raise();
-    resizeDocks({dock(Panel::Tensors), dock(Panel::Inspector)}, {width() * 17 / 100, width() * 22 / 100},
-                Qt::Horizontal);
-    resizeDocks({dock(Panel::Inspector), dock(Panel::History)}, {height() * 52 / 100, height() * 40 / 100},
-                Qt::Vertical);
+    docks_.arrange();
+    docks_.setLocked(preferences_.panelsLocked());
     matmul_->resetLayout();
 }
 
@@ -192,6 +179,7 @@ void MainWindow::restoreLayout() {
     }
     resetLayout();
     restoreState(preferences_.value("docks").toByteArray(), kLayoutVersion);
+    docks_.setLocked(preferences_.panelsLocked());
     matmul_->splitter().restoreState(preferences_.value("splitter").toByteArray());
 }
 
@@ -206,8 +194,13 @@ void MainWindow::followWorkspace() {
     Workspace* const space = &workspace();
     changed_->setOffer(tr("Reload"), [space] { space->reload(); });
     connect(space, &Workspace::failed, error_, &Banner::showMessage);
+    // An error stays until the user asks for something else.
     connect(space, &Workspace::weightChanged, error_, &QWidget::hide);
-    connect(&space->runs(), &RunList::added, error_, &QWidget::hide);
+    connect(&space->jobs(), &Jobs::started, error_, [this](Lane lane) {
+        if (lane != Lane::Inspect && lane != Lane::Shade && lane != Lane::Diagnose) {
+            error_->hide();
+        }
+    });
     connect(space, &Workspace::modelChanged, this, &MainWindow::showModel);
     connect(space, &Workspace::fileChanged, this, [this] {
         changed_->showMessage(tr("The file has changed on disk, so what is shown is out of date."),
@@ -216,7 +209,7 @@ void MainWindow::followWorkspace() {
     connect(&session_->insight, &Insight::findingsChanged, this, [this] {
         const RunPtr& record = workspace().selection().run;
         if (record && (!record->run.passed() || record->run.trace.fallback)) {
-            docks_.at(Panel::Diagnosis)->raise();
+            docks_.raise(Panel::Diagnosis);
         }
     });
     connect(&session_->kernels, &KernelSession::checked, this, [this] {
@@ -250,6 +243,9 @@ QWidget& MainWindow::widgetOf(Panel panel) {
     if (QWidget* tab = matmul_->results().tabOf(panel)) {
         return *tab;
     }
+    if (const QDockWidget* dock = docks_.find(panel)) {
+        return *dock->widget();
+    }
     if (!panels_.contains(panel)) {
         panels_[panel] = makePage(panel);
         const auto page = std::ranges::find(kLaterPages, panel) - kLaterPages.begin();
@@ -259,9 +255,9 @@ QWidget& MainWindow::widgetOf(Panel panel) {
 }
 
 void MainWindow::reveal(Panel panel) {
-    if (docks_.contains(panel)) {
-        docks_[panel]->show();
-        docks_[panel]->raise();
+    if (QDockWidget* dock = docks_.find(panel)) {
+        dock->show();
+        dock->raise();
         return;
     }
     QWidget& widget = widgetOf(panel);
@@ -290,8 +286,8 @@ void MainWindow::focusOn(Panel panel) {
 
 void MainWindow::pointAt(Panel panel) {
     reveal(panel);
-    // A splitter would take the frame for one more pane.
-    new Spotlight(docks_.contains(panel) ? *docks_[panel] : widgetOf(panel));
+    QWidget* dock = docks_.find(panel);
+    new Spotlight(dock != nullptr ? *dock : widgetOf(panel));
 }
 
 void MainWindow::addResultTab(QWidget* view, const QString& title) {
@@ -301,6 +297,7 @@ void MainWindow::addResultTab(QWidget* view, const QString& title) {
 
 void MainWindow::startAudit() {
     reveal(Panel::Audit);
+    findChild<AuditPage*>()->start();
 }
 
 void MainWindow::settle() {

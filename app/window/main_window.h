@@ -6,10 +6,10 @@
 #include <memory>
 #include <string>
 
+#include "app/window/docks.h"
 #include "app/window/preferences.h"
 #include "app/window/window_host.h"
 
-class QDockWidget;
 class QTabWidget;
 
 namespace quantlens {
@@ -35,6 +35,7 @@ public:
 
     [[nodiscard]] Session& session() const { return *session_; }
     [[nodiscard]] Preferences& preferences() { return preferences_; }
+    [[nodiscard]] Docks& docks() { return docks_; }
     [[nodiscard]] BlockInspector& inspector() const { return *inspector_; }
     /// Makes a page that has not been needed yet.
     [[nodiscard]] QWidget& widgetOf(Panel panel);
@@ -56,7 +57,6 @@ protected:
 private:
     void buildPages();
     void buildDocks();
-    void addDock(Panel panel, const QString& title, QWidget* content);
     [[nodiscard]] QWidget* makePage(Panel panel);
     void followWorkspace();
     void showModel();
@@ -71,7 +71,7 @@ private:
     MatmulPage* matmul_;
     BlockInspector* inspector_;
     std::map<Panel, QWidget*> panels_;
-    std::map<Panel, QDockWidget*> docks_;
+    Docks docks_{*this};
 };
 
 }  // namespace quantlens

@@ -7,6 +7,7 @@
 #include <QRegularExpression>
 
 #include "app/controls/live_menu.h"
+#include "app/controls/sight.h"
 #include "app/window/main_window.h"
 #include "app/window/session.h"
 #include "app/workspace/file_text.h"
@@ -61,7 +62,7 @@ void fillRecentFiles(QMenu& menu, MainWindow& window) {
 
 void fillViewsToSave(QMenu& menu, MainWindow& window) {
     for (View* view : window.findChildren<View*>()) {
-        if (!view->visibleRegion().isEmpty() && !view->isEmpty()) {
+        if (isInSight(*view) && !view->isEmpty()) {
             view->addActionsTo(*menu.addMenu(view->accessibleName()));
         }
     }
@@ -242,6 +243,12 @@ void MenuBuilder::addViewMenu() {
     addLiveMenu(tr("&Colours"), fillAppearances);
     add(tr("&Full Screen"), tr("F11"), Needs::Nothing,
         [&window = window_] { window.setWindowState(window.windowState() ^ Qt::WindowFullScreen); });
+    QAction* lock = menu_->addAction(tr("L&ock Panels"), &window_, [&window = window_](bool locked) {
+        window.preferences().setPanelsLocked(locked);
+        window.docks().setLocked(locked);
+    });
+    lock->setCheckable(true);
+    lock->setChecked(window_.preferences().panelsLocked());
     add(tr("Reset &Layout"), {}, Needs::Nothing, [&window = window_] { window.resetLayout(); });
 }
 

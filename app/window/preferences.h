@@ -33,6 +33,9 @@ public:
     void addRecentFile(const QString& path);
     void clearRecentFiles() { setValue("recentFiles", {}); }
 
+    [[nodiscard]] bool panelsLocked() const { return !value("panelsMovable").toBool(); }
+    void setPanelsLocked(bool locked) { setValue("panelsMovable", !locked); }
+
     [[nodiscard]] Appearance appearance() const;
     void setAppearance(Appearance appearance);
 

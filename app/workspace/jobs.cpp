@@ -51,6 +51,7 @@ void Jobs::submit(Lane lane, const QString& title, std::function<Delivery(JobCon
             emit changed();
         });
     });
+    emit started(lane);
     emit changed();
 }
 

@@ -63,6 +63,7 @@ public:
 signals:
     /// A request started, ended or was cancelled.
     void changed();
+    void started(quantlens::Lane lane);
     /// `cancelAll` was called.
     void cancelled();
     void failed(quantlens::Lane lane, const QString& title, const QString& cause);

@@ -28,11 +28,15 @@ std::string Weight::description() const {
     return text;
 }
 
+std::string matrixName(const std::string& stack, std::int64_t matrix) {
+    return fmt::format("{}[{}]", stack, matrix);
+}
+
 WeightPtr loadWeight(const Document& document, const std::string& name, const Format* quantizeTo, Progress* progress) {
     const Model& model = document.model;
     Weight weight{.document = document, .name = name, .tensor = model.find(name), .quantizedTo = quantizeTo};
     if (!weight.tensor.matrix && matrixCount(model.tensors()[weight.tensor.index].shape) > 1) {
-        weight.name += "[0]";
+        weight.name = matrixName(name, 0);
         weight.tensor.matrix = 0;
     }
     const Parallelism parallelism{.progress = progress};

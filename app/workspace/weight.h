@@ -40,6 +40,9 @@ struct Weight {
 
 using WeightPtr = std::shared_ptr<const Weight>;
 
+/// Such as "w[2]".
+std::string matrixName(const std::string& stack, std::int64_t matrix);
+
 /// The first matrix of a stack stands for a name without an index. Throws an Error that names the cause.
 WeightPtr loadWeight(const Document& document, const std::string& name, const Format* quantizeTo = nullptr,
                      Progress* progress = nullptr);

@@ -115,7 +115,7 @@ void Workspace::selectTensor(const std::string& name) {
 void Workspace::selectMatrix(std::int64_t matrix) {
     if (const WeightPtr shown = weight()) {
         const std::string& stack = shown->document.model.tensors()[shown->tensor.index].name;
-        prepareWeight(shown->document, stack + "[" + std::to_string(matrix) + "]", shown->quantizedTo);
+        prepareWeight(shown->document, matrixName(stack, matrix), shown->quantizedTo);
     }
 }
 

@@ -51,6 +51,8 @@ public:
     [[nodiscard]] Jobs& jobs() { return jobs_; }
     /// Calls `next` from the event loop once no work is left, unless `context` is destroyed first.
     void whenIdle(QObject* context, std::function<void()> next);
+    /// Calls `request` now, or once the weight and the activation that are loading have arrived.
+    void withOperands(std::function<void()> request);
 
     // The model. An empty tensor name picks the first weight.
     void open(const std::filesystem::path& path, const std::string& tensor = {});
@@ -122,8 +124,6 @@ private:
     void adopt(const Document& document, const WeightPtr& weight);
     void prepareWeight(const Document& document, const std::string& name, const Format* quantizeTo);
     void changeWeight(const WeightPtr& weight, const RunPtr& record);
-    /// Calls `request` now, or once the weight and the activation that are loading have arrived.
-    void withOperands(std::function<void()> request);
     void startRuns(const std::vector<RunSettings>& variants);
     void finishRun(RunRecord record);
     void showRun(const RunPtr& record);
