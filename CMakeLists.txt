@@ -5,6 +5,7 @@ option(QUANTLENS_BUILD_APP "Build the quantlens program, which needs Qt" ${PROJE
 option(QUANTLENS_BUILD_TESTS "Build the tests, which need Qt" ${QUANTLENS_BUILD_APP})
 option(QUANTLENS_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 option(QUANTLENS_WERROR "Treat warnings as errors" OFF)
+option(QUANTLENS_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 set(QUANTLENS_FMT fmt::fmt CACHE STRING "The fmt target to link; fmt::fmt-header-only eases cross-compiling")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -15,6 +16,10 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # Designated initializers that leave members at their defaults are the house style.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${QUANTLENS_WERROR}>:-Werror>)
+if(QUANTLENS_SANITIZE)
+  add_compile_options(-g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 
 add_subdirectory(core)
 
