@@ -27,6 +27,7 @@ constexpr std::array kCommands{
     Command{"check", "Test a kernel in a shared library of your own", checkCommand},
     Command{"quantize", "Quantize a model or one tensor, and save it as GGUF", quantizeCommand},
     Command{"audit", "Check every tensor of a model: health, kernel and verdict", auditCommand},
+    Command{"bench", "Time kernels in turns, against the limits of the machine", benchCommand},
     Command{"kernels", "List the kernels, and which of them this CPU can run", kernelsCommand},
     Command{"lessons", "List the lessons that --lesson opens", lessonsCommand},
 };

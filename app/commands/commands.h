@@ -29,5 +29,6 @@ int quantizeCommand(Invocation& call);
 int auditCommand(Invocation& call);
 int kernelsCommand(Invocation& call);
 int lessonsCommand(Invocation& call);
+int benchCommand(Invocation& call);
 
 }  // namespace quantlens

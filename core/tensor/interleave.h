@@ -27,17 +27,21 @@ constexpr PieceCounts pieceCounts(const Format& format) {
 template <class V>
 [[gnu::always_inline]] inline void interleaveTile(PieceCounts pieces, const std::byte* blocks, std::int64_t stride,
                                                   std::byte* tile) {
+    // A short piece is cut from the first or the last word of the block, which saves a store for each row.
     const auto copyShortPieces = [&](std::ptrdiff_t first, int size) __attribute__((always_inline)) {
-        const auto copyAs = [&](std::ptrdiff_t fixedSize) __attribute__((always_inline)) {
-#pragma GCC unroll 16
-            for (int row = 0; row < kTileRows; ++row) {
-                std::memcpy(tile + kTileRows * first + row * fixedSize, blocks + row * stride + first, fixedSize);
+#pragma GCC unroll 4
+        for (std::ptrdiff_t row = 0; size != 0 && row < kTileRows; row += V::kLanes) {
+            const std::byte* rows = blocks + row * stride;
+            const auto words = first == 0
+                                   ? V::loadTransposed(rows, stride).word[0]
+                                   : V::loadTransposed(rows + first + size - 16, stride).word[3] >> (32 - 8 * size);
+            if (size == 2) {
+                const auto narrow = __builtin_convertvector(words, typename V::LaneShorts);
+                std::memcpy(tile + kTileRows * first + 2 * row, &narrow, sizeof(narrow));
+            } else {
+                const auto narrow = __builtin_convertvector(words, typename V::LaneBytes);
+                std::memcpy(tile + kTileRows * first + row, &narrow, sizeof(narrow));
             }
-        };
-        if (size == 2) {
-            copyAs(2);
-        } else if (size == 1) {
-            copyAs(1);
         }
     };
     copyShortPieces(0, pieces.headBytes);
@@ -53,6 +57,7 @@ template <class V>
             }
         }
     };
+#pragma GCC unroll 2
     for (int word = 0; word + 4 <= pieces.words; word += 4) {
         copyWords(word, 0);
     }
@@ -87,6 +92,8 @@ template <class V>
 struct BaselineVectors {
     static constexpr int kLanes = 4;
     using Words = std::uint32_t __attribute__((vector_size(16)));
+    using LaneShorts = std::uint16_t __attribute__((vector_size(8)));
+    using LaneBytes = std::uint8_t __attribute__((vector_size(4)));
     struct FourWords {
         Words word[4];  // NOLINT(modernize-avoid-c-arrays): std::array would drop the vector's alignment
     };

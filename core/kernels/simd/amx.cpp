@@ -107,13 +107,13 @@ void multiplyBf16Panels(const KernelCall& call, Rectangle cells, std::byte* memo
 }
 
 template <SlabShape Shape>
-[[gnu::flatten]] void decodeSlabsToBf16(const std::byte* slabs, std::int64_t columns, int zero,
-                                        Register* __restrict weights) {
+[[gnu::flatten]] void decodeBandToBf16(const TileCodec& codec, const KernelCall& call, const Panel& panel,
+                                       std::int64_t band, Scratch& scratch, Register* __restrict weights) {
     constexpr Avx512::Words kTakeTurns =
         Avx512::Words{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15} * 0x10001U + (16U << 16U);
     Avx512::Floats even{};
     forEachDecodedColumn<Avx512, Shape>(
-        slabs, columns, zero, [&]<int Column>(std::int64_t slab, int /*part*/, Avx512::Floats column) QUANTLENS_INLINE {
+        codec, call, panel, band, scratch, [&]<int Column>(std::int64_t slab, int /*part*/, Avx512::Floats column) {
             if constexpr (Column % 2 == 0) {
                 even = column;
             } else {
@@ -128,8 +128,7 @@ void packedAmxKernel(const KernelCall& call, Rectangle cells, std::byte* memory)
     const TileCodec& codec = *std::ranges::find(kAvx512.kernels, call.weight.format, &FormatKernels::format)->codec;
     multiplyBf16Panels(call, cells, memory,
                        [&](const Panel& panel, std::int64_t band, Scratch& scratch, Register* weights) {
-                           codec.unpack(tilesOf<Avx512>(codec, call, panel, band, scratch), scratch.unpacked);
-                           decodeSlabsToBf16<Shape>(scratch.unpacked, panel.columns, codec.zero, weights);
+                           decodeBandToBf16<Shape>(codec, call, panel, band, scratch, weights);
                        });
 }
 

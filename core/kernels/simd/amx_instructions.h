@@ -28,29 +28,29 @@ struct Session {
 };
 
 template <int Target>
-QUANTLENS_INLINE inline void loadRegister(const void* from) {
+inline void loadRegister(const void* from) {
     asm volatile("tileloadd (%0,%1,1), %%tmm%c2" : : "r"(from), "r"(64L), "i"(Target) : "memory");
 }
 
 /// For data that is read once, and should not push the rest out of L1.
 template <int Target>
-QUANTLENS_INLINE inline void streamRegister(const void* from) {
+inline void streamRegister(const void* from) {
     asm volatile("tileloaddt1 (%0,%1,1), %%tmm%c2" : : "r"(from), "r"(64L), "i"(Target) : "memory");
 }
 
 template <int Source>
-QUANTLENS_INLINE inline void storeRegister(void* to) {
+inline void storeRegister(void* to) {
     asm volatile("tilestored %%tmm%c2, (%0,%1,1)" : : "r"(to), "r"(64L), "i"(Source) : "memory");
 }
 
 /// Sums[row][out] += Σ Inputs[row][2p + i] · Weights[p][out][i], from bf16 into float32.
 template <int Sums, int Inputs, int Weights>
-QUANTLENS_INLINE inline void multiply() {
+inline void multiply() {
     asm volatile("tdpbf16ps %%tmm%c2, %%tmm%c1, %%tmm%c0" : : "i"(Sums), "i"(Inputs), "i"(Weights));
 }
 
 /// The 16 values of `low` and then those of `high`, rounded to nearest even.
-QUANTLENS_INLINE inline Avx512::Words toBf16(Avx512::Floats low, Avx512::Floats high) {
+inline Avx512::Words toBf16(Avx512::Floats low, Avx512::Floats high) {
     Avx512::Words rounded;
     asm("vcvtne2ps2bf16 %1, %2, %0" : "=v"(rounded) : "v"(low), "v"(high));
     return rounded;

@@ -10,7 +10,7 @@ struct DenseReader {
     using Floats = typename V::Floats;
     static constexpr std::int64_t kBytes = E == Encoding::F32 ? 4 : 2;
 
-    QUANTLENS_INLINE static Floats read(const std::byte* values) {
+    static Floats read(const std::byte* values) {
         if constexpr (E == Encoding::F32) {
             return load<Floats>(values);
         } else if constexpr (E == Encoding::F16) {
@@ -23,14 +23,14 @@ struct DenseReader {
 
 /// What `read` makes of fewer bytes than it takes, with zeros after them.
 template <class V, class Read>
-QUANTLENS_INLINE inline auto readSome(const Read& read, const std::byte* from, std::int64_t bytes) {
+inline auto readSome(const Read& read, const std::byte* from, std::int64_t bytes) {
     std::byte padded[sizeof(typename V::Words)] = {};
     std::memcpy(padded, from, bytes);
     return read(padded);
 }
 
 template <class V>
-QUANTLENS_INLINE inline float sumOfLanes(typename V::Floats vector) {
+inline float sumOfLanes(typename V::Floats vector) {
     using Four = VectorTypes<4>::Floats;
     Four total = load<Four>(&vector);
 #pragma GCC unroll 4
@@ -44,12 +44,15 @@ inline constexpr int kDotOuts = 4;
 
 /// Here a lane is a column: with few rows, transposing the weight would cost more than multiplying it.
 template <class V, Encoding E, int Rows>
-[[gnu::noinline]] void addDotProducts(const std::byte* const (&weights)[kDotOuts], std::int64_t ahead, const float* x,
-                                      std::int64_t rowStride, std::int64_t columns, float* sums) {
+[[gnu::flatten, gnu::noinline]] void addDotProducts(const std::byte* const (&weights)[kDotOuts], const float* x,
+                                                    std::int64_t rowStride, const Panel& panel, float* sums) {
     using Floats = typename V::Floats;
     using Reader = DenseReader<V, E>;
-    Floats totals[Rows][kDotOuts] = {};
-    const auto addColumns = [&](const auto& readInputs, const auto& readWeights) QUANTLENS_INLINE {
+    // One row alone has too few sums to hide the latency of adding, so it keeps two sets.
+    constexpr int kWays = Rows == 1 ? 2 : 1;
+    const std::int64_t columns = panel.columns;
+    Floats totals[kWays][Rows][kDotOuts] = {};
+    const auto addColumns = [&](int way, const auto& readInputs, const auto& readWeights) {
         Floats inputs[Rows];
 #pragma GCC unroll 8
         for (int row = 0; row < Rows; ++row) {
@@ -60,57 +63,66 @@ template <class V, Encoding E, int Rows>
             const Floats w = V::pinned(readWeights(weights[out]));
 #pragma GCC unroll 8
             for (int row = 0; row < Rows; ++row) {
-                totals[row][out] = V::fma(w, inputs[row], totals[row][out]);
+                totals[way][row][out] = V::fma(w, inputs[row], totals[way][row][out]);
             }
         }
     };
-    const std::int64_t rest = columns % V::kLanes;
-    if (rest != 0) {
-        addColumns([&](const std::byte* row)
-                       QUANTLENS_INLINE { return readSome<V>(load<Floats>, row + (columns - rest) * 4, rest * 4); },
-                   [&](const std::byte* row) QUANTLENS_INLINE {
-                       return readSome<V>(Reader::read, row + (columns - rest) * Reader::kBytes, rest * Reader::kBytes);
-                   });
+    const std::int64_t whole = columns - columns % (kWays * V::kLanes);
+    for (std::int64_t column = whole; column < columns; column += V::kLanes) {
+        const std::int64_t rest = std::min<std::int64_t>(V::kLanes, columns - column);
+        addColumns(
+            0, [&](const std::byte* row) { return readSome<V>(load<Floats>, row + column * 4, rest * 4); },
+            [&](const std::byte* row) {
+                return readSome<V>(Reader::read, row + column * Reader::kBytes, rest * Reader::kBytes);
+            });
     }
-    for (std::int64_t column = 0; column < columns - rest; column += V::kLanes) {
-        __builtin_prefetch(weights[0] + ahead + column * Reader::kBytes * kDotOuts, 0, 2);
-        if constexpr (V::kLanes * Reader::kBytes * kDotOuts > 64) {
-            __builtin_prefetch(weights[0] + ahead + column * Reader::kBytes * kDotOuts + 64, 0, 2);
+    for (std::int64_t first = 0; first < whole; first += kWays * V::kLanes) {
+#pragma GCC unroll 2
+        for (int way = 0; way < kWays; ++way) {
+            const std::int64_t column = first + way * V::kLanes;
+            addColumns(
+                way, [&](const std::byte* row) { return V::pinned(load<Floats>(row + column * 4)); },
+                [&](const std::byte* row) { return Reader::read(row + column * Reader::kBytes); });
         }
-        addColumns([&](const std::byte* row) QUANTLENS_INLINE { return V::pinned(load<Floats>(row + column * 4)); },
-                   [&](const std::byte* row) QUANTLENS_INLINE { return Reader::read(row + column * Reader::kBytes); });
     }
 #pragma GCC unroll 32
     for (int cell = 0; cell < Rows * kDotOuts; ++cell) {
-        sums[cell / kDotOuts * kTileRows + cell % kDotOuts] += sumOfLanes<V>(totals[cell / kDotOuts][cell % kDotOuts]);
+        const int row = cell / kDotOuts;
+        const int out = cell % kDotOuts;
+        sums[out * panel.bandStride + row * kTileRows] +=
+            sumOfLanes<V>(kWays == 1 ? totals[0][row][out] : totals[0][row][out] + totals[kWays - 1][row][out]);
     }
 }
 
 template <class V, Encoding E>
 void multiplyDenseRows(const KernelCall& call, Rectangle cells, Scratch& scratch) {
     const WeightBlocks& weight = call.weight;
-    sweep<V, 1>(call, cells, {kTileRows, TUNE(DCOLS, 16384), kTileRows}, scratch, [&](const Panel& panel) {
-        const float* x = static_cast<const float*>(call.x) + panel.firstColumn;
-        for (std::int64_t first = 0; first < kTileRows && panel.firstOut + first < call.out; first += kDotOuts) {
-            const std::byte* weights[kDotOuts];
-            for (int i = 0; i < kDotOuts; ++i) {
-                // Past the end, the last row stands in, and its extra sums are dropped.
-                weights[i] = weight.data + std::min(panel.firstOut + first + i, call.out - 1) * weight.rowStride +
-                             panel.firstColumn * weight.blockStride;
+    // As many as one float32 sum in each lane adds up accurately.
+    constexpr std::int64_t kColumns = 16384;
+    sweep<V, kDotOuts>(
+        call, cells, {kTileRows, kColumns, std::int64_t{kDotOuts} * kTileRows}, scratch, [&](const Panel& panel) {
+            const float* x = static_cast<const float*>(call.x) + panel.firstRow * call.in + panel.firstColumn;
+            for (std::int64_t lane = 0; lane < kTileRows && panel.firstOut + lane < call.out; ++lane) {
+                // One row of each band, so that each stream runs on through its band's memory.
+                const std::byte* weights[kDotOuts];
+                for (std::int64_t band = 0; band < kDotOuts; ++band) {
+                    // Past the end, the last row stands in, and its extra sums are dropped.
+                    const std::int64_t out = std::min(panel.firstOut + band * kTileRows + lane, call.out - 1);
+                    weights[band] = weight.data + out * weight.rowStride + panel.firstColumn * weight.blockStride;
+                }
+                forRowGroups<V::kDotRows>(panel.rows, [&]<int Rows>(std::int64_t row) {
+                    addDotProducts<V, E, Rows>(weights, x + row * call.in, call.in, panel,
+                                               panel.sums + row * kTileRows + lane);
+                });
             }
-            forRowGroups<V::kDotRows>(panel.rows, [&]<int Rows>(std::int64_t row) {
-                addDotProducts<V, E, Rows>(weights, TUNE(DAHEAD, 4) * weight.rowStride, x + row * call.in, call.in,
-                                           panel.columns, panel.sums + row * kTileRows + first);
-            });
-        }
-    });
+        });
 }
 
 /// Writes one band of a dense panel as [word][16]. `read` makes a vector of words from the `ReadBytes` for each lane
 /// that it is pointed at. Zeros follow the panel's last column.
 template <class V, int ReadBytes, std::int64_t MostRowBytes, class Read>
-QUANTLENS_INLINE inline void transposeDenseBand(const KernelCall& call, const Panel& panel, std::int64_t band,
-                                                Scratch& scratch, std::int64_t words, void* weights, const Read& read) {
+inline void transposeDenseBand(const KernelCall& call, const Panel& panel, std::int64_t band, Scratch& scratch,
+                               std::int64_t words, void* weights, const Read& read) {
     // The rows are copied first, and padded, because in place a power-of-two stride puts them all in one cache set.
     constexpr std::int64_t kStride = MostRowBytes + 64;
     constexpr std::int64_t kStep = std::int64_t{V::kLanes} * ReadBytes;
@@ -143,7 +155,9 @@ QUANTLENS_INLINE inline void transposeDenseBand(const KernelCall& call, const Pa
 template <class V, Encoding E>
 void denseKernel(const KernelCall& call, Rectangle cells, std::byte* memory) {
     Scratch& scratch = *reinterpret_cast<Scratch*>(memory);
-    if (call.rows < TUNE(DFEW, 16)) {
+    // From here on, the panel loop's better use of the caches repays transposing the weight.
+    constexpr std::int64_t kManyRows = 64;
+    if (call.rows < kManyRows) {
         multiplyDenseRows<V, E>(call, cells, scratch);
         return;
     }

@@ -6,25 +6,35 @@
 /// Packed weights times float32 activations.
 namespace quantlens::simd {
 
-/// Decodes unpacked slabs, and calls `body<Column>(slab, part, weights)` for each column of each.
+/// Unpacks one band of a panel, and calls `body<Column>(slab, part, weights)` with each of its columns decoded.
 template <class V, SlabShape Shape, class Body>
-QUANTLENS_INLINE inline void forEachDecodedColumn(const std::byte* slabs, std::int64_t columns, int zero,
-                                                  const Body& body) {
+inline void forEachDecodedColumn(const TileCodec& codec, const KernelCall& call, const Panel& panel, std::int64_t band,
+                                 Scratch& scratch, const Body& body) {
     using Floats = typename V::Floats;
     constexpr int kGroupQuads = kSlabQuads / Shape.groups;
-    const auto negatedZero = static_cast<float>(-zero);
-    for (std::int64_t slab = 0; slab < columns / kSlabSize; ++slab) {
-        const UnpackedSlabs<V, Shape> from{reinterpret_cast<const Slab<V, Shape>*>(slabs) + slab, 0};
+    const auto negatedZero = static_cast<float>(-codec.zero);
+    // Unpacking is over too soon to hide a prefetch, so it is the decoding that asks for the next tiles.
+    const TileRun run = tilesOf<V>(codec, call, panel, band, scratch);
+    codec.unpack({run.tiles, run.count, run.tiles, 0}, scratch.unpacked);
+    const int slabsLog2 = __builtin_ctz(call.weight.format->blockSize / kSlabSize);
+    const std::int64_t slabBytes = kTileRows * call.weight.format->blockBytes >> slabsLog2;
+    for (std::int64_t slab = 0, slabs = panel.columns / kSlabSize; slab < slabs; ++slab) {
+        const std::byte* ahead =
+            run.ahead + (slab >> slabsLog2) * run.aheadStride + (slab & ((1 << slabsLog2) - 1)) * slabBytes;
+        for (std::int64_t byte = 0; byte < slabBytes; byte += 64) {
+            __builtin_prefetch(ahead + byte);
+        }
+        const UnpackedSlabs<V, Shape> from{reinterpret_cast<const Slab<V, Shape>*>(scratch.unpacked) + slab, 0};
 #pragma GCC unroll 4
         for (int part = 0; part < V::kParts; ++part) {
-            unrolled<Shape.groups>([&]<int Group>() QUANTLENS_INLINE {
+            unrolled<Shape.groups>([&]<int Group>() {
                 const Floats scale = from.template scale<Group>(part);
                 // No format has both a zero and an offset.
                 Floats offset = scale * negatedZero;
                 if constexpr (Shape.hasOffset) {
                     offset = from.template offset<Group>(part);
                 }
-                unrolled<4 * kGroupQuads>([&]<int Index>() QUANTLENS_INLINE {
+                unrolled<4 * kGroupQuads>([&]<int Index>() {
                     constexpr int kColumn = Group * 4 * kGroupQuads + Index;
                     const Floats code = toFloats<V>(byteOf<V, kColumn % 4>(from.template codes<kColumn / 4>(part)));
                     body.template operator()<kColumn>(slab, part, V::fma(code, scale, offset));
@@ -41,36 +51,32 @@ template <class V, SlabShape Shape, int Rows>
     using Floats = typename V::Floats;
     // Independent sums, to hide the latency of adding.
     constexpr int kWays = 4 / Rows;
-    sweep<V, 1>(call, cells, {sweepOutsFor<V>(call), kFloatColumns, kTileRows}, scratch,
-                [&](const Panel& panel) QUANTLENS_INLINE {
-                    codec.unpack(tilesOf<V>(codec, call, panel, 0, scratch), scratch.unpacked);
-                    const float* x = static_cast<const float*>(call.x) + panel.firstColumn;
-                    const std::int64_t rowStride = call.in;
-                    Floats totals[kWays][Rows][V::kParts] = {};
-                    forEachDecodedColumn<V, Shape>(
-                        scratch.unpacked, panel.columns, codec.zero,
-                        [&]<int Column>(std::int64_t slab, int part, Floats weights) QUANTLENS_INLINE {
+    sweep<V, 1>(call, cells, {sweepOutsFor<V>(call), kFloatColumns, kTileRows}, scratch, [&](const Panel& panel) {
+        const float* x = static_cast<const float*>(call.x) + panel.firstColumn;
+        const std::int64_t rowStride = call.in;
+        Floats totals[kWays][Rows][V::kParts] = {};
+        forEachDecodedColumn<V, Shape>(
+            codec, call, panel, 0, scratch, [&]<int Column>(std::int64_t slab, int part, Floats weights) {
 #pragma GCC unroll 4
-                            for (int row = 0; row < Rows; ++row) {
-                                Floats& total = totals[Column % kWays][row][part];
-                                total = V::pinned(
-                                    V::fma(weights, splat<V>(x[row * rowStride + slab * kSlabSize + Column]), total));
-                            }
-                        });
+                for (int row = 0; row < Rows; ++row) {
+                    Floats& total = totals[Column % kWays][row][part];
+                    total = V::pinned(V::fma(weights, splat<V>(x[row * rowStride + slab * kSlabSize + Column]), total));
+                }
+            });
 #pragma GCC unroll 16
-                    for (int index = 0; index < kWays * Rows * V::kParts; ++index) {
-                        const int cell = index % (Rows * V::kParts);
-                        reinterpret_cast<Floats*>(panel.sums)[cell] +=
-                            totals[index / (Rows * V::kParts)][cell / V::kParts][cell % V::kParts];
-                    }
-                });
+        for (int index = 0; index < kWays * Rows * V::kParts; ++index) {
+            const int cell = index % (Rows * V::kParts);
+            reinterpret_cast<Floats*>(panel.sums)[cell] +=
+                totals[index / (Rows * V::kParts)][cell / V::kParts][cell % V::kParts];
+        }
+    });
 }
 
 template <class V, SlabShape Shape>
-[[gnu::flatten, gnu::noinline]] void decodeSlabs(const std::byte* slabs, std::int64_t columns, int zero,
-                                                 float* __restrict weights) {
+[[gnu::flatten, gnu::noinline]] void decodeBand(const TileCodec& codec, const KernelCall& call, const Panel& panel,
+                                                std::int64_t band, Scratch& scratch, float* __restrict weights) {
     forEachDecodedColumn<V, Shape>(
-        slabs, columns, zero, [&]<int Column>(std::int64_t slab, int part, typename V::Floats column) QUANTLENS_INLINE {
+        codec, call, panel, band, scratch, [&]<int Column>(std::int64_t slab, int part, typename V::Floats column) {
             store(weights + (slab * kSlabSize + Column) * kTileRows + part * V::kLanes, column);
         });
 }
@@ -85,8 +91,7 @@ template <class V, SlabShape Shape>
     } else {
         multiplyFloatPanels<V>(call, cells, sweepOutsFor<V>(call), scratch,
                                [&](const Panel& panel, std::int64_t band, float* weights) {
-                                   codec.unpack(tilesOf<V>(codec, call, panel, band, scratch), scratch.unpacked);
-                                   decodeSlabs<V, Shape>(scratch.unpacked, panel.columns, codec.zero, weights);
+                                   decodeBand<V, Shape>(codec, call, panel, band, scratch, weights);
                                });
     }
 }

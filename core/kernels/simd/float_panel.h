@@ -11,8 +11,8 @@ inline constexpr std::int64_t kFloatBandSize = kFloatColumns * kTileRows;
 
 /// `weights` is [band][kFloatColumns][16].
 template <class V, int Rows>
-[[gnu::noinline]] void addFloatProducts(const Panel& panel, const float* weights, const float* x,
-                                        std::int64_t rowStride, float* sums) {
+[[gnu::flatten, gnu::noinline]] void addFloatProducts(const Panel& panel, const float* weights, const float* x,
+                                                      std::int64_t rowStride, float* sums) {
     using Floats = typename V::Floats;
     constexpr int kVectors = V::kFloatBands * V::kParts;
     const std::int64_t columns = panel.columns;
@@ -54,9 +54,10 @@ template <class V, int Rows>
 
 /// `decodeBand(panel, band, weights)` writes the band's weights as [column][16].
 template <class V, class DecodeBand>
-QUANTLENS_INLINE inline void multiplyFloatPanels(const KernelCall& call, Rectangle cells, std::int64_t sweepOuts,
-                                                 Scratch& scratch, const DecodeBand& decodeBand) {
-    const std::int64_t panelOuts = call.rows < TUNE(XFEW, 24) ? V::kFloatBands * kTileRows : TUNE(XOUTS, 128);
+inline void multiplyFloatPanels(const KernelCall& call, Rectangle cells, std::int64_t sweepOuts, Scratch& scratch,
+                                const DecodeBand& decodeBand) {
+    // Few rows stay in L1 beside the narrowest panel. Many come from further away, and should serve many outputs.
+    const std::int64_t panelOuts = call.rows < 24 ? V::kFloatBands * kTileRows : 128;
     auto* weights = reinterpret_cast<float*>(scratch.panel);
     sweep<V, V::kFloatBands>(call, cells, {sweepOuts, kFloatColumns, panelOuts}, scratch, [&](const Panel& panel) {
         for (std::int64_t band = 0; band < panel.bands; ++band) {

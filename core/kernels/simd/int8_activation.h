@@ -51,26 +51,25 @@ struct RoundedChunk {
     std::int64_t rowStride;
 };
 
-QUANTLENS_INLINE constexpr RoundedChunk roundedChunkAt(std::int64_t rows, std::int64_t in, std::int64_t row,
-                                                       std::int64_t column) {
+constexpr RoundedChunk roundedChunkAt(std::int64_t rows, std::int64_t in, std::int64_t row, std::int64_t column) {
     const std::int64_t start = column - column % kMostColumns;
     const std::int64_t rowStride = (in - start < kMostColumns ? in - start : kMostColumns) / kSlabSize;
     return {start / kSlabSize * rows + row * rowStride + (column - start) / kSlabSize, rowStride};
 }
 
 template <class V>
-QUANTLENS_INLINE inline typename V::Floats larger(typename V::Floats a, typename V::Floats b) {
+inline typename V::Floats larger(typename V::Floats a, typename V::Floats b) {
     return a > b ? a : b;
 }
 
 template <class V>
-QUANTLENS_INLINE inline typename V::Floats magnitude(typename V::Floats value) {
+inline typename V::Floats magnitude(typename V::Floats value) {
     return reinterpret_cast<typename V::Floats>(reinterpret_cast<typename V::Words>(value) & 0x7FFFFFFFU);
 }
 
 /// The distance between neighbouring integers. It is NaN if an input is not finite, which then spreads to the outputs.
 template <class V>
-QUANTLENS_INLINE inline typename V::Floats stepFor(const typename V::Floats (&x)[kSlabSize], bool limitsInputs) {
+inline typename V::Floats stepFor(const typename V::Floats (&x)[kSlabSize], bool limitsInputs) {
     using Floats = typename V::Floats;
     using Ints = typename V::Ints;
     // Compared as integers, NaN is the largest magnitude of all.
@@ -104,14 +103,15 @@ QUANTLENS_INLINE inline typename V::Floats stepFor(const typename V::Floats (&x)
 
 /// Rounds `V::kLanes` slabs, one in each lane, so that no sum or maximum has to cross lanes.
 template <class V>
-void roundSlabs(DotPlan plan, const float* inputs, RoundedSlab* slabs) {
+[[gnu::flatten]] void roundSlabs(DotPlan plan, const float* inputs, RoundedSlab* slabs) {
     using Floats = typename V::Floats;
     using Words = typename V::Words;
     Floats x[kSlabSize];
 #pragma GCC unroll 8
     for (std::ptrdiff_t quad = 0; quad < kSlabQuads; ++quad) {
-        store(&x[4 * quad],
-              V::loadTransposed(reinterpret_cast<const std::byte*>(inputs + 4 * quad), kSlabSize * sizeof(float)));
+        const auto four =
+            V::loadTransposed(reinterpret_cast<const std::byte*>(inputs + 4 * quad), kSlabSize * sizeof(float));
+        unrolled<4>([&]<int Index>() { x[4 * quad + Index] = reinterpret_cast<Floats>(four.word[Index]); });
     }
     const Floats step = stepFor<V>(x, plan.limitsInputs);
     const Floats inverse = 1.0F / step;

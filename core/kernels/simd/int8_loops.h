@@ -1,114 +1,106 @@
 #pragma once
 
-#include "core/kernels/simd/int8_activation.h"
+#include "core/kernels/simd/int8_dot.h"
 #include "core/kernels/simd/tile_supply.h"
 
-/// Packed weights times int8 activations.
+/// Packed weights times int8 activations. One row takes its codes straight from the tiles, a few rows share them in
+/// registers, and many rows share them in a panel.
 namespace quantlens::simd {
 
-/// What the int8 loops are compiled for. Formats that agree on it share them.
-struct Int8Loop {
-    SlabShape slab;
-    int chainQuads;
-    bool isCentred;
-    /// The part of the centre that is not the format's own zero, and so goes back in through the offset.
-    int excessCentre;
-    bool hasWideCodes;
+/// Adds the products of a run with all of the panel's rows to `sums`, which are those of the run's first band.
+using RunProducts = void (*)(TileRun run, const Panel& panel, const RoundedSlab* x, std::int64_t rowStride,
+                             float* sums);
+
+template <class V, const Format& F>
+[[gnu::flatten]] void addOneRowProducts(TileRun run, const Panel& /*panel*/, const RoundedSlab* x,
+                                        std::int64_t /*rowStride*/, float* sums) {
+    forEachTile<F>(run, [&](const std::byte* tile, const std::byte* ahead, std::int64_t band, std::int64_t firstSlab) {
+        auto* bandSums = reinterpret_cast<typename V::Floats*>(sums) + band * V::kParts;
+        typename V::Floats totals[V::kParts];
+        unrolled<V::kParts>([&]<int Part>() { totals[Part] = bandSums[Part]; });
+        forEachSlab<V, F>(tile, ahead, [&](const auto& slab) {
+            addSlabProducts<V, int8LoopOf<V>(F), 1, V::kParts>(slab, afresh<V>(x) + firstSlab++, 0, totals, 0);
+        });
+        unrolled<V::kParts>([&]<int Part>() { bandSums[Part] = totals[Part]; });
+    });
+}
+
+/// One vector's worth of a slab, held in registers.
+template <class V, SlabShape Shape>
+struct HeldSlab {
+    typename V::Words quads[kSlabQuads];
+    typename V::Floats scales[Shape.groups];
+    typename V::Floats offsets[Shape.groups];
+
+    template <int Quad>
+    [[nodiscard]] typename V::Words codes(int /*vector*/) const {
+        return quads[Quad];
+    }
+    template <int Group>
+    [[nodiscard]] typename V::Floats scale(int /*vector*/) const {
+        return scales[Group];
+    }
+    template <int Group>
+    [[nodiscard]] typename V::Floats offset(int /*vector*/) const {
+        return offsets[Group];
+    }
 };
 
-template <class V>
-consteval Int8Loop int8LoopOf(const Format& format) {
-    const DotPlan plan = dotPlanOf<V>(format);
-    return {slabShapeOf(format), plan.chainQuads, plan.startFactor != 0, plan.centre - codeRangeOf(format).zero,
-            codeRangeOf(format).largest > 127};
-}
-
-/// Sums one chain's products for `Rows` rows and `Vectors` vectors of outputs.
-template <class V, Int8Loop Loop, int Chain, int Rows, int Vectors, class Slabs>
-QUANTLENS_INLINE inline void dotChain(const Slabs& weights, const RoundedSlab* x, std::int64_t rowStride,
-                                      typename V::Words (&sums)[Rows][Vectors]) {
-    using Words = typename V::Words;
-    unrolled<Loop.chainQuads>([&]<int Step>() QUANTLENS_INLINE {
-        constexpr int kQuad = Chain * Loop.chainQuads + Step;
-        Words codes[Vectors];
-#pragma GCC unroll 4
-        for (int vector = 0; vector < Vectors; ++vector) {
-            codes[vector] = weights.template codes<kQuad>(vector);
-        }
-#pragma GCC unroll 8
-        for (int row = 0; row < Rows; ++row) {
-            const Words inputs = splatWord<V>(x[row * rowStride].quads[kQuad]);
-            const Words start = Loop.isCentred ? splatWord<V>(x[row * rowStride].chainStarts[Chain]) : Words{};
-#pragma GCC unroll 4
-            for (int vector = 0; vector < Vectors; ++vector) {
-                sums[row][vector] =
-                    V::template dot<Loop.hasWideCodes>(Step == 0 ? start : sums[row][vector], codes[vector], inputs);
-            }
-        }
-    });
-}
-
-/// Adds one slab's products to `sums`, which is laid out as a Panel's, with `bandStride` counted in vectors.
-template <class V, Int8Loop Loop, int Rows, int Vectors, class Slabs>
-QUANTLENS_INLINE inline void addSlabProducts(const Slabs& weights, const RoundedSlab* x, std::int64_t rowStride,
-                                             typename V::Floats* sums, std::int64_t bandStride) {
-    using Floats = typename V::Floats;
-    constexpr int kChains = kSlabQuads / Loop.slab.groups / Loop.chainQuads;
-    unrolled<Loop.slab.groups>([&]<int Group>() QUANTLENS_INLINE {
-        typename V::Words dots[Rows][Vectors];
-        unrolled<kChains>([&]<int Chain>() QUANTLENS_INLINE {
-            typename V::Words chains[Rows][Vectors];
-            dotChain<V, Loop, Group * kChains + Chain>(weights, x, rowStride, chains);
-#pragma GCC unroll 32
-            for (int cell = 0; cell < Rows * Vectors; ++cell) {
-                auto& dot = dots[cell / Vectors][cell % Vectors];
-                dot = V::addWidened(Chain == 0 ? typename V::Words{} : dot, chains[cell / Vectors][cell % Vectors]);
-            }
-        });
-#pragma GCC unroll 4
-        for (int vector = 0; vector < Vectors; ++vector) {
-            const Floats scale = weights.template scale<Group>(vector);
-            Floats offset{};
-            if constexpr (Loop.slab.hasOffset) {
-                offset = weights.template offset<Group>(vector);
-                offset = Loop.excessCentre == 0 ? offset : V::fma(scale, splat<V>(Loop.excessCentre), offset);
-            }
-#pragma GCC unroll 8
-            for (int row = 0; row < Rows; ++row) {
-                const RoundedSlab& inputs = x[row * rowStride];
-                Floats& sum = sums[vector / V::kParts * bandStride + row * V::kParts + vector % V::kParts];
-                Floats total = sum;
-                if constexpr (Loop.slab.hasOffset) {
-                    total =
-                        V::fma(offset, splat<V>(Loop.slab.groups == 1 ? inputs.sum : inputs.halfSums[Group]), total);
-                }
-                sum = V::fma(toFloats<V>(dots[row][vector]), scale * inputs.step, total);
-            }
-        }
-    });
-}
-
-/// One row has nobody to share an unpacked slab with, so it takes the codes straight from the tiles.
 template <class V, const Format& F>
-[[gnu::flatten]] void addRowProducts(TileRun run, const RoundedSlab* x, float* sums) {
-    typename V::Floats totals[V::kParts];
-    std::memcpy(totals, sums, sizeof(totals));
-    forEachSlab<V, F>(run, [&](const auto& slab) QUANTLENS_INLINE {
-        addSlabProducts<V, int8LoopOf<V>(F), 1, V::kParts>(slab, x++, 0, totals, 0);
+[[gnu::flatten]] void addFewRowsProducts(TileRun run, const Panel& panel, const RoundedSlab* x, std::int64_t rowStride,
+                                         float* sums) {
+    constexpr SlabShape kShape = slabShapeOf(F);
+    const std::int64_t bandVectors = panel.rows * V::kParts;
+    forEachTile<F>(run, [&](const std::byte* tile, const std::byte* ahead, std::int64_t band, std::int64_t firstSlab) {
+        auto* const bandSums = reinterpret_cast<typename V::Floats*>(sums) + band * bandVectors;
+        forEachSlab<V, F>(tile, ahead, [&](const auto& slab) {
+#pragma GCC unroll 2
+            for (int part = 0; part < V::kParts; ++part) {
+                HeldSlab<V, kShape> held;
+                unrolled<kShape.groups>([&]<int Group>() {
+                    held.scales[Group] = slab.template scale<Group>(part);
+                    if constexpr (kShape.hasOffset) {
+                        held.offsets[Group] = slab.template offset<Group>(part);
+                    }
+                });
+                unrolled<kSlabQuads>(
+                    [&]<int Quad>() { held.quads[Quad] = V::pinned(slab.template codes<Quad>(part)); });
+                const RoundedSlab* inputs = afresh<V>(x) + firstSlab;
+                auto* sum = bandSums + part;
+                do {
+                    addSlabProducts<V, int8LoopOf<V>(F), 1, 1>(held, inputs, 0, sum, 0);
+                    inputs += rowStride;
+                    sum += V::kParts;
+                } while (sum < bandSums + bandVectors);
+            }
+            ++firstSlab;
+        });
     });
-    std::memcpy(sums, totals, sizeof(totals));
 }
 
-using RowProducts = void (*)(TileRun, const RoundedSlab*, float*);
-
 template <class V>
-void multiplyInt8Row(const TileCodec& codec, RowProducts addProducts, const KernelCall& call, Rectangle cells,
-                     Scratch& scratch) {
-    const std::int64_t columns =
-        call.weight.order == BlockOrder::RowInterleaved ? TUNE(RCOLS, kMostColumns) : TUNE(CCOLS, 256);
-    sweep<V, 1>(call, cells, {sweepOutsFor<V>(call), columns, kTileRows}, scratch, [&](const Panel& panel) {
-        addProducts(tilesOf<V>(codec, call, panel, 0, scratch),
-                    static_cast<const RoundedSlab*>(call.x) + panel.firstColumn / kSlabSize, panel.sums);
+[[gnu::noinline]] void multiplyInt8Runs(const TileCodec& codec, RunProducts addProducts, const KernelCall& call,
+                                        Rectangle cells, Scratch& scratch) {
+    const bool isInPlace = call.weight.order == BlockOrder::RowInterleaved;
+    // Memory is fastest when it is read in several streams, in short turns. Long tiles are scattered enough already.
+    const std::int64_t streams = call.weight.format->blockSize < kMaxBlockSize ? 4 : 2;
+    const Blocking blocking{sweepOutsFor<V>(call), isInPlace ? kMostColumns : kMostColumns / 2,
+                            (isInPlace ? streams : 1) * kTileRows};
+    sweep<V, 1>(call, cells, blocking, scratch, [&](const Panel& panel) {
+        const RoundedChunk chunk = roundedChunkAt(call.rows, call.in, panel.firstRow, panel.firstColumn);
+        const std::int64_t together = panel.firstOut + panel.bands * kTileRows <= call.out ? panel.bands : 1;
+        for (std::int64_t band = 0; band < panel.bands; band += together) {
+            TileRun run = tilesOf<V>(codec, call, panel, band, scratch);
+            if (together > 1) {
+                // The CPU's own prefetcher does the far work here, and asking for much more than the next tile hinders
+                // it.
+                run.ahead = run.tiles + run.aheadStride + 256;
+                run.bands = together;
+                run.bandStride = kTileRows * call.weight.rowStride;
+            }
+            addProducts(run, panel, static_cast<const RoundedSlab*>(call.x) + chunk.firstSlab, chunk.rowStride,
+                        panel.sums + band * panel.bandStride);
+        }
     });
 }
 
@@ -128,13 +120,14 @@ template <class V, Int8Loop Loop, int Rows>
 }
 
 template <class V, Int8Loop Loop>
-void multiplyInt8Rows(const TileCodec& codec, const KernelCall& call, Rectangle cells, Scratch& scratch) {
+[[gnu::noinline]] void multiplyInt8Panels(const TileCodec& codec, const KernelCall& call, Rectangle cells,
+                                          Scratch& scratch) {
     // Several chains to a group take a second set of registers.
     constexpr int kRows = Loop.chainQuads * Loop.slab.groups < kSlabQuads ? V::kInt8Rows - 1 : V::kInt8Rows;
     constexpr std::int64_t kNarrowest = V::kInt8Bands * kTileRows;
-    const bool isFew = call.rows < TUNE(FEW, 16);
-    const Blocking blocking{sweepOutsFor<V>(call), isFew ? TUNE(FCOLS, 256) : TUNE(MCOLS, 1024),
-                            isFew ? kNarrowest : TUNE(MOUTS, 64)};
+    // With few rows, short turns of unpacking and multiplying let the weight's prefetches overlap the arithmetic.
+    const Blocking blocking = call.rows < 16 ? Blocking{sweepOutsFor<V>(call), kMaxBlockSize, kNarrowest}
+                                             : Blocking{sweepOutsFor<V>(call), kMostColumns, kRectangleOutStep};
     auto* weights = reinterpret_cast<Slab<V, Loop.slab>*>(scratch.panel);
     sweep<V, V::kInt8Bands>(call, cells, blocking, scratch, [&](const Panel& panel) {
         for (std::int64_t band = 0; band < panel.bands; ++band) {
@@ -153,11 +146,17 @@ void multiplyInt8Rows(const TileCodec& codec, const KernelCall& call, Rectangle 
 template <class V, const Format& F>
 void int8Kernel(const KernelCall& call, Rectangle cells, std::byte* memory) {
     Scratch& scratch = *reinterpret_cast<Scratch*>(memory);
-    if (call.rows == 1) {
-        multiplyInt8Row<V>(kCodec<V, F>, addRowProducts<V, F>, call, cells, scratch);
-    } else {
-        multiplyInt8Rows<V, int8LoopOf<V>(F)>(kCodec<V, F>, call, cells, scratch);
+    // Beside looking codes up in a codebook, storing them in a panel costs next to nothing.
+    if constexpr (F.codebook.empty()) {
+        // Measured on AVX2, where whole-byte codes gain least from a panel.
+        constexpr int kFewRows = codeRangeOf(F).largest > 127 ? 12 : 6;
+        if (call.rows <= kFewRows) {
+            const RunProducts addProducts = call.rows == 1 ? addOneRowProducts<V, F> : addFewRowsProducts<V, F>;
+            multiplyInt8Runs<V>(kCodec<V, F>, addProducts, call, cells, scratch);
+            return;
+        }
     }
+    multiplyInt8Panels<V, int8LoopOf<V>(F)>(kCodec<V, F>, call, cells, scratch);
 }
 
 }  // namespace quantlens::simd

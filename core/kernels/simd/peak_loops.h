@@ -9,7 +9,7 @@ namespace quantlens::simd {
 inline constexpr int kPeakSums = 12;
 
 template <class V, class Vector, class Step>
-QUANTLENS_INLINE inline void repeatOnRegisters(std::int64_t rounds, const Step& step) {
+inline void repeatOnRegisters(std::int64_t rounds, const Step& step) {
     Vector sums[kPeakSums] = {};
     Vector operand{};
     for (std::int64_t round = 0; round < rounds; ++round) {
@@ -24,16 +24,15 @@ QUANTLENS_INLINE inline void repeatOnRegisters(std::int64_t rounds, const Step& 
 template <class V>
 std::int64_t floatPeakLoop(std::int64_t rounds) {
     using Floats = typename V::Floats;
-    repeatOnRegisters<V, Floats>(
-        rounds, [](Floats sum, Floats operand) QUANTLENS_INLINE { return V::fma(operand, operand, sum); });
+    repeatOnRegisters<V, Floats>(rounds, [](Floats sum, Floats operand) { return V::fma(operand, operand, sum); });
     return rounds * kPeakSums * 2 * V::kLanes;
 }
 
 template <class V>
 std::int64_t int8PeakLoop(std::int64_t rounds) {
     using Words = typename V::Words;
-    repeatOnRegisters<V, Words>(rounds, [](Words sum, Words operand)
-                                            QUANTLENS_INLINE { return V::template dot<false>(sum, operand, operand); });
+    repeatOnRegisters<V, Words>(rounds,
+                                [](Words sum, Words operand) { return V::template dot<false>(sum, operand, operand); });
     return rounds * kPeakSums * 8 * V::kLanes;
 }
 

@@ -1,18 +1,9 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "core/kernels/kernel_call.h"
 #include "core/kernels/simd/vectors.h"
-#define TUNE(name, value)                                                                       \
-    ([] {                                                                                       \
-        static const long tuned = std::getenv(#name) ? std::atol(std::getenv(#name)) : (value); \
-        return tuned;                                                                           \
-    }())
-#ifndef PFHINT
-#define PFHINT 3
-#endif
 
 namespace quantlens::simd {
 
@@ -55,8 +46,7 @@ struct Panel {
 
 /// The one outer loop. `RowStep` pads the rows of the sums, for a body that works on whole groups of rows.
 template <class V, int BandStep, int RowStep = 1, class Body>
-QUANTLENS_INLINE inline void sweep(const KernelCall& call, Rectangle cells, Blocking blocking, Scratch& scratch,
-                                   const Body& body) {
+inline void sweep(const KernelCall& call, Rectangle cells, Blocking blocking, Scratch& scratch, const Body& body) {
     constexpr std::int64_t kOutStep = std::int64_t{BandStep} * kTileRows;
     const std::int64_t rows = cells.endRow - cells.firstRow;
     const std::int64_t bandStride = (rows + RowStep - 1) / RowStep * RowStep * kTileRows;

@@ -18,21 +18,21 @@ struct TileFields {
 
     /// One item's stored bits in each lane.
     template <Role R, int Item>
-    [[nodiscard]] QUANTLENS_INLINE Words stored() const {
+    [[nodiscard]] Words stored() const {
         return sliceOfItem<R, Item, 0>() | sliceOfItem<R, Item, 1>() | sliceOfItem<R, Item, 2>() |
                sliceOfItem<R, Item, 3>();
     }
 
     /// The stored bits of four consecutive items, a byte each.
     template <Role R, int First>
-    [[nodiscard]] QUANTLENS_INLINE Words storedQuad() const {
+    [[nodiscard]] Words storedQuad() const {
         return sliceOfQuad<R, First, 0>() | sliceOfQuad<R, First, 1>() | sliceOfQuad<R, First, 2>() |
                sliceOfQuad<R, First, 3>();
     }
 
     /// The number that an item stands for. A Scale's is multiplied by the format's factor.
     template <Role R, int Item>
-    [[nodiscard]] QUANTLENS_INLINE Floats value() const {
+    [[nodiscard]] Floats value() const {
         constexpr const Field& kField = F.field(R);
         constexpr float kFactor = R == Role::Scale ? F.factor : (R == Role::Minimum ? F.minimumSign : 1.0F);
         if constexpr (kField.encoding == Encoding::E8M0) {
@@ -50,24 +50,25 @@ struct TileFields {
                 return V::fromHalves(stored<R, Item>()) * kFactor;
             }
         } else {
-            Words bits = stored<R, Item>();
-            if constexpr (kField.encoding == Encoding::Signed) {
-                constexpr int kSpare = 32 - kField.width();
-                bits = reinterpret_cast<Words>(reinterpret_cast<typename V::Ints>(bits << kSpare) >> kSpare);
-            }
-            constexpr auto kMultiplier = static_cast<std::uint32_t>(kField.multiplier);
-            constexpr auto kBias = static_cast<std::uint32_t>(kField.bias);
-            return toFloats<V>(bits * kMultiplier + kBias);
+            return integerValue<R>(stored<R, Item>());
         }
     }
 
+    template <Role R>
+    static Floats integerValue(Words bits) {
+        static_assert(F.field(R).encoding == Encoding::Unsigned);
+        constexpr auto kMultiplier = static_cast<std::uint32_t>(F.field(R).multiplier);
+        constexpr auto kBias = static_cast<std::uint32_t>(F.field(R).bias);
+        return toFloats<V>(bits * kMultiplier + kBias);
+    }
+
 private:
-    [[nodiscard]] QUANTLENS_INLINE const std::byte* addressOf(Piece piece) const {
+    [[nodiscard]] const std::byte* addressOf(Piece piece) const {
         return tile + std::ptrdiff_t{kTileRows} * piece.first + firstRow * piece.size;
     }
 
     template <Piece P>
-    [[nodiscard]] QUANTLENS_INLINE Words piece() const {
+    [[nodiscard]] Words piece() const {
         static_assert(P.size != 3);
         if constexpr (P.size == 4) {
             return load<Words>(addressOf(P));
@@ -80,7 +81,7 @@ private:
 
     /// Moves bits from position `From` to `To`, and keeps those in `Mask`.
     template <int From, int To, std::uint32_t Mask>
-    QUANTLENS_INLINE static Words moved(Words words) {
+    static Words moved(Words words) {
         if constexpr (From >= To) {
             return (words >> (From - To)) & Mask;
         } else {
@@ -89,7 +90,7 @@ private:
     }
 
     template <Role R, int Item, int Index>
-    [[nodiscard]] QUANTLENS_INLINE Words sliceOfItem() const {
+    [[nodiscard]] Words sliceOfItem() const {
         constexpr const Slice& kSlice = F.field(R).slices[Index];
         if constexpr (kSlice.holds(Item)) {
             constexpr Piece kPiece = pieceAt(F, kSlice.bitOf(Item) / 8);
@@ -106,7 +107,7 @@ private:
     }
 
     template <Role R, int First, int Index>
-    [[nodiscard]] QUANTLENS_INLINE Words sliceOfQuad() const {
+    [[nodiscard]] Words sliceOfQuad() const {
         constexpr const Slice& kSlice = F.field(R).slices[Index];
         if constexpr (kSlice.holds(First)) {
             constexpr Piece kPiece = pieceAt(F, kSlice.bitOf(First) / 8);
@@ -136,7 +137,7 @@ private:
 
     /// `base3Digit` of every byte. A digit is how many of the thirds of 256 the shifted fraction has passed.
     template <unsigned Power>
-    QUANTLENS_INLINE static Words base3Digits(Words bytes) {
+    static Words base3Digits(Words bytes) {
         constexpr auto kPower = static_cast<std::uint16_t>(Power);
         const auto pairs = reinterpret_cast<typename V::Shorts>(bytes);
         const auto fractions =

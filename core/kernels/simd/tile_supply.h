@@ -21,7 +21,8 @@ template <class V, PieceCounts Pieces>
     constexpr std::int64_t kTileBytes =
         std::int64_t{kTileRows} * (Pieces.headBytes + 4 * Pieces.words + Pieces.tailBytes);
     for (std::int64_t tile = 0; tile < count; ++tile) {
-        interleaveTile<V>(Pieces, blocks + tile * blockStride, rowStride, tiles + tile * kTileBytes);
+        // Left to itself the compiler keeps a pointer for each of the 16 rows, and has no registers for them.
+        interleaveTile<V>(Pieces, afresh<V>(blocks + tile * blockStride), rowStride, tiles + tile * kTileBytes);
     }
 }
 
@@ -30,14 +31,14 @@ inline constexpr TileCodec kCodec{codeRangeOf(F).zero, interleaveTiles<V, pieceC
 
 /// Input-block-major order is contiguous along the outputs, so it wants wide sweeps, and the others long rows.
 template <class V>
-QUANTLENS_INLINE inline std::int64_t sweepOutsFor(const KernelCall& call) {
-    return call.weight.order == BlockOrder::InputBlockMajor ? 512 : TUNE(SWEEP, 16);
+inline std::int64_t sweepOutsFor(const KernelCall& call) {
+    return call.weight.order == BlockOrder::InputBlockMajor ? 512 : kTileRows;
 }
 
 /// The tiles of one band of a panel. Rows past the end of the weight read as zero blocks.
 template <class V>
-TileRun tilesOf(const TileCodec& codec, const KernelCall& call, const Panel& panel, std::int64_t band,
-                Scratch& scratch) {
+[[gnu::noinline]] TileRun tilesOf(const TileCodec& codec, const KernelCall& call, const Panel& panel, std::int64_t band,
+                                  Scratch& scratch) {
     const WeightBlocks& weight = call.weight;
     const std::int64_t blockBytes = weight.format->blockBytes;
     const std::int64_t tileBytes = kTileRows * blockBytes;
@@ -60,12 +61,14 @@ TileRun tilesOf(const TileCodec& codec, const KernelCall& call, const Panel& pan
     const std::byte* rows = weight.data + firstOut * weight.rowStride;
     if (weight.order == BlockOrder::RowInterleaved) {
         const std::byte* tiles = rows + firstBlock * tileBytes;
-        return {tiles, count, tiles + TUNE(AHEAD, 2048), tileBytes};
+        // Past the longest tile, whose scale may come last and is read first.
+        constexpr std::int64_t kAhead = std::int64_t{kTileRows} * kMaxBlockBytes;
+        return {tiles, count, tiles + kAhead, tileBytes};
     }
     const std::byte* blocks = rows + firstBlock * weight.blockStride;
     codec.interleave(blocks, weight.rowStride, weight.blockStride, count, scratch.tiles);
     if (weight.order == BlockOrder::InputBlockMajor) {
-        return {scratch.tiles, count, blocks + TUNE(IAHEAD, 2) * tileBytes, weight.blockStride};
+        return {scratch.tiles, count, blocks + 2 * tileBytes, weight.blockStride};
     }
     // Sixteen short rows defeat the CPU's prefetcher, but the next band is one run of memory.
     return {scratch.tiles, count, rows + kTileRows * weight.rowStride + firstBlock * tileBytes, tileBytes};

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/kernels/simd/block_factors.h"
 #include "core/kernels/simd/code_range.h"
-#include "core/kernels/simd/tile_fields.h"
 
 namespace quantlens::simd {
 
@@ -11,6 +11,9 @@ struct TileRun {
     std::int64_t count;
     const std::byte* ahead;
     std::int64_t aheadStride;
+    /// More than one means the same tiles of the following bands too.
+    std::int64_t bands = 1;
+    std::int64_t bandStride = 0;
 };
 
 /// Slab `Index` of one tile, unpacked on demand. It is the only code that depends on a format, and it follows from the
@@ -21,12 +24,11 @@ struct PackedSlab {
     using Floats = typename V::Floats;
 
     const std::byte* tile;
-    /// The block's first Scale and its Minimum for each part, which its slabs share.
-    const Floats* blockScales;
-    const Floats* blockMinimums;
+    /// One for each part.
+    const BlockFactors<V, F>* factors;
 
     template <int Quad>
-    [[nodiscard]] QUANTLENS_INLINE Words codes(int part) const {
+    [[nodiscard]] Words codes(int part) const {
         constexpr int kFirst = Index * kSlabSize + 4 * Quad;
         if constexpr (!F.codebook.empty()) {
             return codesOfLevels(codebookDigits<kFirst>(part) | modifiers<kFirst>(part));
@@ -41,40 +43,25 @@ struct PackedSlab {
     }
 
     template <int Group>
-    [[nodiscard]] QUANTLENS_INLINE Floats scale(int part) const {
-        if constexpr (F.has(Role::SubScale)) {
-            return blockScales[part] * valueForGroup<Role::SubScale, Group>(part);
-        } else if constexpr (F.field(Role::Scale).count > 1) {
-            return valueForGroup<Role::Scale, Group>(part);
-        } else {
-            return blockScales[part];
-        }
+    [[nodiscard]] Floats scale(int part) const {
+        return factors[part].template scale<Index * kSlabSize + Group * 16>();
     }
 
     template <int Group>
-    [[nodiscard]] QUANTLENS_INLINE Floats offset(int part) const {
-        if constexpr (F.has(Role::SubMinimum)) {
-            return blockMinimums[part] * valueForGroup<Role::SubMinimum, Group>(part);
-        } else {
-            return blockMinimums[part];
-        }
+    [[nodiscard]] Floats offset(int part) const {
+        return factors[part].template offset<Index * kSlabSize + Group * 16>();
     }
 
 private:
-    [[nodiscard]] QUANTLENS_INLINE TileFields<V, F> fields(int part) const { return {tile, part * V::kLanes}; }
+    [[nodiscard]] TileFields<V, F> fields(int part) const { return {tile, part * V::kLanes}; }
 
-    template <Role R, int Group>
-    [[nodiscard]] QUANTLENS_INLINE Floats valueForGroup(int part) const {
-        return fields(part).template value<R, F.itemOf(F.field(R), Index * kSlabSize + Group * 16)>();
-    }
-
-    QUANTLENS_INLINE static Words codesOfLevels(Words indices) {
+    static Words codesOfLevels(Words indices) {
         static constexpr std::array<std::uint8_t, 16> kTable = codeTableOf(F);
         return V::lookUp(kTable.data(), indices);
     }
 
     template <int First>
-    [[nodiscard]] QUANTLENS_INLINE Words codebookDigits(int part) const {
+    [[nodiscard]] Words codebookDigits(int part) const {
         constexpr int kEntrySize = F.blockSize / F.field(Role::Code).count;
         const Words entries =
             V::gather(kCodebookByQuads<F>.data(), fields(part).template stored<Role::Code, First / kEntrySize>());
@@ -82,7 +69,7 @@ private:
     }
 
     template <int First>
-    [[nodiscard]] QUANTLENS_INLINE Words modifiers(int part) const {
+    [[nodiscard]] Words modifiers(int part) const {
         if constexpr (F.has(Role::Shift)) {
             const Words bit = fields(part).template stored<Role::Shift, F.itemOf(F.field(Role::Shift), First)>();
             return V::template pickBytes<0>(bit * std::uint32_t{kModifierBit});
@@ -98,33 +85,31 @@ private:
     }
 };
 
-/// Calls `body(slab)` for every slab of the run, in order.
-template <class V, const Format& F, class Body>
-QUANTLENS_INLINE inline void forEachSlab(TileRun run, const Body& body) {
-    constexpr int kSlabs = F.blockSize / kSlabSize;
-    constexpr int kTileBytes = kTileRows * F.blockBytes;
-    for (; run.count > 0; --run.count, run.tiles += kTileBytes, run.ahead += run.aheadStride) {
-        typename V::Floats scales[V::kParts];
-        typename V::Floats minimums[V::kParts];
-#pragma GCC unroll 4
-        for (int part = 0; part < V::kParts; ++part) {
-            const TileFields<V, F> fields{run.tiles, part * V::kLanes};
-            scales[part] = fields.template value<Role::Scale, 0>();
-            if constexpr (F.has(Role::Minimum)) {
-                minimums[part] = fields.template value<Role::Minimum, 0>();
-            }
+/// Calls `body(tile, ahead, band, firstSlab)` for every tile of the run, with the bands taking turns.
+template <const Format& F, class Body>
+inline void forEachTile(TileRun run, const Body& body) {
+    for (std::int64_t tile = 0; tile < run.count; ++tile) {
+        for (std::int64_t band = 0; band < run.bands; ++band) {
+            body(run.tiles + tile * kTileRows * F.blockBytes + band * run.bandStride,
+                 run.ahead + tile * run.aheadStride + band * run.bandStride, band, tile * (F.blockSize / kSlabSize));
         }
-        unrolled<kSlabs>([&]<int Index>() QUANTLENS_INLINE {
-            constexpr int kLines = (kTileBytes + 63) / 64;
-#pragma GCC unroll 16
-            for (std::ptrdiff_t line = kLines * Index / kSlabs; line < kLines * (Index + 1) / kSlabs; ++line) {
-                __builtin_prefetch(run.ahead + 64 * line, 0, PFHINT);
-            }
-            // Words that several slabs share are cheaper to load again than to spill, so hide that they are the same.
-            asm volatile("" : "+r"(run.tiles));
-            body(PackedSlab<V, F, Index>{run.tiles, scales, minimums});
-        });
     }
+}
+
+/// Calls `body(slab)` for every slab of a tile, and meanwhile prefetches a tile's worth of bytes at `ahead`.
+template <class V, const Format& F, class Body>
+inline void forEachSlab(const std::byte* tile, const std::byte* ahead, const Body& body) {
+    constexpr int kSlabs = F.blockSize / kSlabSize;
+    constexpr int kLines = (kTileRows * F.blockBytes + 63) / 64;
+    BlockFactors<V, F> factors[V::kParts];
+    unrolled<V::kParts>([&]<int Part>() { factors[Part].read({tile, Part * V::kLanes}); });
+    unrolled<kSlabs>([&]<int Index>() {
+#pragma GCC unroll 16
+        for (std::ptrdiff_t line = kLines * Index / kSlabs; line < kLines * (Index + 1) / kSlabs; ++line) {
+            __builtin_prefetch(ahead + 64 * line);
+        }
+        body(PackedSlab<V, F, Index>{afresh<V>(tile), factors});
+    });
 }
 
 /// An unpacked slab of one band. A panel of these lets many activation rows share the work of unpacking.
@@ -142,15 +127,15 @@ struct UnpackedSlabs {
     std::int64_t bandStride;
 
     template <int Quad>
-    [[nodiscard]] QUANTLENS_INLINE typename V::Words codes(int vector) const {
+    [[nodiscard]] typename V::Words codes(int vector) const {
         return first[vector / V::kParts * bandStride].codes[Quad][vector % V::kParts];
     }
     template <int Group>
-    [[nodiscard]] QUANTLENS_INLINE typename V::Floats scale(int vector) const {
+    [[nodiscard]] typename V::Floats scale(int vector) const {
         return first[vector / V::kParts * bandStride].factors[Group][vector % V::kParts];
     }
     template <int Group>
-    [[nodiscard]] QUANTLENS_INLINE typename V::Floats offset(int vector) const {
+    [[nodiscard]] typename V::Floats offset(int vector) const {
         return scale<Shape.groups + Group>(vector);
     }
 };
@@ -159,12 +144,16 @@ template <class V, const Format& F>
 [[gnu::flatten]] void unpackTiles(TileRun run, std::byte* slabs) {
     constexpr SlabShape kShape = slabShapeOf(F);
     auto* __restrict to = reinterpret_cast<Slab<V, kShape>*>(slabs);
-    forEachSlab<V, F>(run, [&](const auto& from) QUANTLENS_INLINE {
-#pragma GCC unroll 4
+    const auto unpackSlab = [&](const auto& from) {
+#pragma GCC unroll 1
         for (int part = 0; part < V::kParts; ++part) {
-            unrolled<kSlabQuads>([&]<int Quad>()
-                                     QUANTLENS_INLINE { to->codes[Quad][part] = from.template codes<Quad>(part); });
-            unrolled<kShape.groups>([&]<int Group>() QUANTLENS_INLINE {
+            // With no store between them, two quads share their one look-up in a codebook.
+            unrolled<kSlabQuads / 2>([&]<int Pair>() {
+                const auto first = from.template codes<2 * Pair>(part);
+                to->codes[2 * Pair + 1][part] = from.template codes<2 * Pair + 1>(part);
+                to->codes[2 * Pair][part] = first;
+            });
+            unrolled<kShape.groups>([&]<int Group>() {
                 to->factors[Group][part] = from.template scale<Group>(part);
                 if constexpr (kShape.hasOffset) {
                     to->factors[kShape.groups + Group][part] = from.template offset<Group>(part);
@@ -172,7 +161,10 @@ template <class V, const Format& F>
             });
         }
         ++to;
-    });
+    };
+    for (std::int64_t tile = 0; tile < run.count; ++tile) {
+        forEachSlab<V, F>(run.tiles + tile * kTileRows * F.blockBytes, run.ahead + tile * run.aheadStride, unpackSlab);
+    }
 }
 
 }  // namespace quantlens::simd

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -10,7 +11,6 @@
 /// Everything in this folder is a template over `V`, an instruction set's struct of vector operations (avx2.cpp has the
 /// annotated one). A lane is always an output row. Whatever is not a template over `V` must be evaluated at compile
 /// time or inlined: a shared out-of-line copy could carry one set's instructions to a CPU that lacks them.
-#define QUANTLENS_INLINE __attribute__((always_inline))
 
 namespace quantlens::simd {
 
@@ -27,6 +27,8 @@ struct VectorTypes {
     typedef std::uint32_t Words __attribute__((vector_size(4 * Lanes)));
     typedef std::uint16_t Shorts __attribute__((vector_size(4 * Lanes)));
     typedef std::int8_t Octets __attribute__((vector_size(4 * Lanes)));
+    typedef std::uint16_t LaneShorts __attribute__((vector_size(2 * Lanes)));
+    typedef std::uint8_t LaneBytes __attribute__((vector_size(Lanes)));
     // NOLINTEND(modernize-use-using)
 
     struct FourWords {
@@ -35,30 +37,30 @@ struct VectorTypes {
 };
 
 template <class Vector>
-QUANTLENS_INLINE inline Vector load(const void* address) {
+inline Vector load(const void* address) {
     Vector vector;
     std::memcpy(&vector, address, sizeof(vector));
     return vector;
 }
 
 template <class Vector>
-QUANTLENS_INLINE inline void store(void* address, Vector vector) {
+inline void store(void* address, Vector vector) {
     std::memcpy(address, &vector, sizeof(vector));
 }
 
 template <class V>
-QUANTLENS_INLINE inline typename V::Floats splat(float value) {
+inline typename V::Floats splat(float value) {
     return value - typename V::Floats{};
 }
 
 template <class V>
-QUANTLENS_INLINE inline typename V::Words splatWord(std::uint32_t value) {
+inline typename V::Words splatWord(std::uint32_t value) {
     return value + typename V::Words{};
 }
 
 /// Reads the lanes as signed integers.
 template <class V, class Integers>
-QUANTLENS_INLINE inline typename V::Floats toFloats(Integers integers) {
+inline typename V::Floats toFloats(Integers integers) {
     return __builtin_convertvector(reinterpret_cast<typename V::Ints>(integers), typename V::Floats);
 }
 
@@ -68,7 +70,7 @@ constexpr std::uint32_t inEachByte(std::uint32_t byte) {
 
 /// Byte `Index` of each lane, alone in the lane.
 template <class V, int Index>
-QUANTLENS_INLINE inline typename V::Words byteOf(typename V::Words words) {
+inline typename V::Words byteOf(typename V::Words words) {
     if constexpr (Index == 0) {
         return words & 0xFFU;
     } else if constexpr (Index == 3) {
@@ -84,26 +86,34 @@ inline constexpr typename V::Words kLaneShuffle = []<int... Lane>(std::integer_s
     return typename V::Words{(Pattern + inEachByte(4 * (Lane % 4)))...};
 }(std::make_integer_sequence<int, V::kLanes>());
 
+/// The same pointer, but the compiler no longer knows that. Values that it would keep from an earlier read are cheaper
+/// to load again than to spill.
+template <class V, class Pointer>
+inline Pointer afresh(Pointer pointer) {
+    asm volatile("" : "+r"(pointer));
+    return pointer;
+}
+
 template <int... Index, class Body>
-QUANTLENS_INLINE inline void forEachConstant(std::integer_sequence<int, Index...> /*indices*/, const Body& body) {
+inline void forEachConstant(std::integer_sequence<int, Index...> /*indices*/, const Body& body) {
     (body.template operator()<Index>(), ...);
 }
 
 /// A loop whose index is a template argument of its body.
 template <int Count, class Body>
-QUANTLENS_INLINE inline void unrolled(const Body& body) {
+inline void unrolled(const Body& body) {
     forEachConstant(std::make_integer_sequence<int, Count>(), body);
 }
 
 /// Covers `rows` rows with calls of `body<Height>(firstRow)`, each at most `Most` high.
 template <int Most, class Body>
-QUANTLENS_INLINE inline void forRowGroups(std::int64_t rows, const Body& body) {
+inline void forRowGroups(std::int64_t rows, const Body& body) {
     for (std::int64_t row = 0; row < rows;) {
         // Two middling groups keep more sums in flight than a full one and a sliver.
         const std::int64_t left = rows - row;
         const std::int64_t height =
             left > Most && left < std::int64_t{2} * Most ? (left + 1) / 2 : std::min<std::int64_t>(left, Most);
-        unrolled<Most>([&]<int Index>() QUANTLENS_INLINE {
+        unrolled<Most>([&]<int Index>() {
             if (height == Index + 1) {
                 body.template operator()<Index + 1>(row);
             }
