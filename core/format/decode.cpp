@@ -202,7 +202,6 @@ template <bool Adds>
     // Adding a zero offset would turn −0 into +0.
     const bool hasOffset = plan.has(Role::Minimum);
     for (int group = 0; group < plan.format.blockSize / plan.groupSize; ++group) {
-        // As `groupScale` and `groupOffset`, without their search of the fields.
         const float scale = plan.has(Role::SubScale)
                                 ? unpacked.scales[0] * static_cast<float>(unpacked.subScales[group])
                                 : unpacked.scales[group];

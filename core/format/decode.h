@@ -16,17 +16,6 @@ struct UnpackedBlock {
     std::array<std::int16_t, kMaxGroups> subScales;
     std::array<std::int16_t, kMaxGroups> subMinimums;
     std::array<std::int16_t, kMaxBlockSize> levels;
-
-    /// A weight is `groupScale · level + groupOffset`, for the group of `format.groupSize()` weights that it is in.
-    [[nodiscard, gnu::always_inline]] float groupScale(const Format& format, int group) const {
-        return format.has(Role::SubScale) ? scales[0] * static_cast<float>(subScales[group]) : scales[group];
-    }
-    [[nodiscard, gnu::always_inline]] float groupOffset(const Format& format, int group) const {
-        if (!format.has(Role::Minimum)) {
-            return 0.0F;
-        }
-        return format.has(Role::SubMinimum) ? minimum * static_cast<float>(subMinimums[group]) : minimum;
-    }
 };
 
 // These take any description. Those of the table run code compiled for them, and a changed copy is interpreted.

@@ -17,6 +17,7 @@ constexpr std::int64_t kScalarRunLength = 2048;
 /// Activation rows that share one decoding of a block.
 constexpr std::int64_t kScalarRows = 32;
 
+/// A way of adding takes either the numbers or the weights, and only that one is filled in.
 struct ScalarBlock {
     UnpackedBlock numbers;
     std::array<float, kMaxBlockSize> weights;
@@ -61,16 +62,20 @@ float addBySubBlocks(const ScalarBlock& block, const float* x, float sum) {
             products += x[i] * static_cast<float>(block.numbers.levels[i]);
             inputs += x[i];
         }
-        sum += products * block.numbers.groupScale(describe::kQ4_K, group) +
-               inputs * block.numbers.groupOffset(describe::kQ4_K, group);
+        const UnpackedBlock& numbers = block.numbers;
+        sum += products * (numbers.scales[0] * static_cast<float>(numbers.subScales[group])) +
+               inputs * (numbers.minimum * static_cast<float>(numbers.subMinimums[group]));
     }
     return sum;
 }
 
 using AddBlock = float (*)(const ScalarBlock&, const float*, float);
 
+enum class ScalarInput : std::uint8_t { Numbers, Weights };
+
 /// Dense weights are taken `kMaxBlockSize` at a time, as if they were a block.
-void readScalarBlock(const KernelCall& call, std::int64_t out, std::int64_t column, ScalarBlock& block) {
+void readScalarBlock(const KernelCall& call, std::int64_t out, std::int64_t column, ScalarInput input,
+                     ScalarBlock& block) {
     const WeightBlocks& weight = call.weight;
     const Format& format = *weight.format;
     const std::int64_t offsetInRow = column / format.blockSize * weight.blockStride;
@@ -88,11 +93,14 @@ void readScalarBlock(const KernelCall& call, std::int64_t out, std::int64_t colu
         bytes = whole.data();
     }
     block.size = format.blockSize;
-    unpackBlock(format, bytes, block.numbers);
-    expandBlock(format, block.numbers, block.weights.data());
+    if (input == ScalarInput::Numbers) {
+        unpackBlock(format, bytes, block.numbers);
+    } else {
+        decodeBlocks(format, bytes, std::span(block.weights).first(block.size));
+    }
 }
 
-template <AddBlock Add>
+template <AddBlock Add, ScalarInput Input>
 void scalarKernel(const KernelCall& call, Rectangle cells, std::byte* /*scratch*/) {
     ScalarBlock block;
     for (std::int64_t firstRow = cells.firstRow; firstRow < cells.endRow; firstRow += kScalarRows) {
@@ -104,7 +112,7 @@ void scalarKernel(const KernelCall& call, Rectangle cells, std::byte* /*scratch*
                 std::array<float, kScalarRows> sums{};
                 for (std::int64_t column = run; column < std::min(run + kScalarRunLength, call.in);
                      column += block.size) {
-                    readScalarBlock(call, out, column, block);
+                    readScalarBlock(call, out, column, Input, block);
                     for (std::int64_t row = 0; row < rows; ++row) {
                         sums[row] = Add(block, x + row * call.in + column, sums[row]);
                     }
@@ -122,18 +130,18 @@ void scalarKernel(const KernelCall& call, Rectangle cells, std::byte* /*scratch*
 
 KernelFunction scalarKernelFor(const Format* format) {
     if (format == &describe::kQ8_0) {
-        return scalarKernel<addScalingEachProduct>;
+        return scalarKernel<addScalingEachProduct, ScalarInput::Numbers>;
     }
     if (format == &describe::kQ4_0) {
-        return scalarKernel<addInByteOrder>;
+        return scalarKernel<addInByteOrder, ScalarInput::Numbers>;
     }
     if (format == &describe::kQ5_0 || format == &describe::kQ5_1) {
-        return scalarKernel<addInPairs>;
+        return scalarKernel<addInPairs, ScalarInput::Weights>;
     }
     if (format == &describe::kQ4_K || format == &describe::kQ5_K) {
-        return scalarKernel<addBySubBlocks>;
+        return scalarKernel<addBySubBlocks, ScalarInput::Numbers>;
     }
-    return scalarKernel<addInElementOrder>;
+    return scalarKernel<addInElementOrder, ScalarInput::Weights>;
 }
 
 }  // namespace
