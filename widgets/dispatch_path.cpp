@@ -15,8 +15,8 @@ namespace quantlens {
 namespace {
 
 constexpr int kPathMargin = 5;
-constexpr int kStopPadding = 7;
-constexpr int kArrowLength = 16;
+constexpr int kStopPadding = 6;
+constexpr int kArrowLength = 15;
 
 QString adapterDefinition(AdapterKind kind) {
     switch (kind) {
@@ -40,6 +40,11 @@ QString fallbackDetails(const Fallback& fallback) {
         lines << "• " + toQString(candidate.kernel) + ": " + toQString(candidate.reason);
     }
     return lines.join('\n');
+}
+
+double pathLength(const std::vector<double>& widths) {
+    return std::reduce(widths.begin(), widths.end()) + (static_cast<double>(widths.size()) - 1) * kArrowLength +
+           2 * kPathMargin;
 }
 
 void paintPathArrow(QPainter& painter, QPointF tip) {
@@ -150,27 +155,42 @@ QRect DispatchPath::reasonRect() const {
             std::max(2 * QFontMetrics(smallFont()).height(), remedy_->sizeHint().height())};
 }
 
-std::vector<QRectF> DispatchPath::stopRects() const {
-    const QFontMetricsF captions(smallFont());
-    QFont heavy = font();
-    heavy.setWeight(QFont::DemiBold);
+QFont DispatchPath::fontOf(const Stop& stop, bool compact) const {
+    QFont face = compact ? smallFont() : font();
+    face.setWeight(stop.look >= Look::Serving ? QFont::DemiBold : QFont::Normal);
+    return face;
+}
+
+std::vector<double> DispatchPath::naturalWidths(bool compact) const {
     std::vector<double> widths;
     widths.reserve(stops_.size());
     for (const Stop& stop : stops_) {
-        const QFontMetricsF metrics(stop.look >= Look::Serving ? heavy : font());
-        widths.push_back(
-            std::ceil(std::max(captions.horizontalAdvance(stop.caption), metrics.horizontalAdvance(stop.text))) +
-            2 * kStopPadding + 1);
+        const double words = std::max(QFontMetricsF(smallFont()).horizontalAdvance(stop.caption),
+                                      QFontMetricsF(fontOf(stop, compact)).horizontalAdvance(stop.text));
+        widths.push_back(std::ceil(words) + 2 * kStopPadding + 1);
     }
-    // Short of room, the widest stops give way first, and the kernel and the verdict last.
-    const auto count = static_cast<int>(stops_.size());
-    const auto priority = [&](int stop) { return stops_[stop].look == Look::Serving || stop == count - 1 ? 3 : 1; };
-    for (double excess =
-             std::reduce(widths.begin(), widths.end()) + (count - 1) * kArrowLength + 2 * kPathMargin - width();
-         excess > 0; excess -= 2) {
-        int widest = 0;
-        for (int stop = 1; stop < count; ++stop) {
-            widest = widths[stop] / priority(stop) > widths[widest] / priority(widest) ? stop : widest;
+    return widths;
+}
+
+bool DispatchPath::isCompact() const {
+    return pathLength(naturalWidths(false)) > width();
+}
+
+std::vector<QRectF> DispatchPath::stopRects() const {
+    // Short of room, the type shrinks and the stop for no adapters goes. Then the widest stops give way, the kernel
+    // and the verdict last.
+    std::vector<double> widths = naturalWidths(isCompact());
+    const auto absent = std::ranges::find(stops_, Look::Absent, &Stop::look);
+    if (absent != stops_.end() && pathLength(widths) > width()) {
+        widths[absent - stops_.begin()] = -kArrowLength;
+    }
+    const auto surplus = [&](std::size_t stop) {
+        return widths[stop] / (stops_[stop].look == Look::Serving || stop + 1 == stops_.size() ? 2 : 1);
+    };
+    while (!widths.empty() && pathLength(widths) > width()) {
+        std::size_t widest = 0;
+        for (std::size_t stop = 1; stop < widths.size(); ++stop) {
+            widest = surplus(stop) > surplus(widest) ? stop : widest;
         }
         widths[widest] -= 2;
     }
@@ -187,8 +207,12 @@ void DispatchPath::paintContent(QPainter& painter) {
     const Theme theme(palette());
     const std::array inks{theme.text, theme.mutedText, theme.text, theme.accent, theme.warning, theme.good, theme.bad};
     painter.setRenderHint(QPainter::Antialiasing);
+    const bool compact = isCompact();
     const std::vector<QRectF> rects = stopRects();
     for (std::size_t i = 0; i < stops_.size(); ++i) {
+        if (rects[i].isEmpty()) {
+            continue;
+        }
         const Stop& stop = stops_[i];
         const QColor ink = inks[static_cast<int>(stop.look)];
         const bool emphasised = stop.look >= Look::Serving;
@@ -209,9 +233,7 @@ void DispatchPath::paintContent(QPainter& painter) {
         if (i > 0) {
             paintPathArrow(painter, {rects[i].left() - 3, rects[i].center().y()});
         }
-        QFont face = font();
-        face.setWeight(emphasised ? QFont::DemiBold : QFont::Normal);
-        painter.setFont(face);
+        painter.setFont(fontOf(stop, compact));
         painter.setPen(ink);
         write(stop.text, Qt::AlignBottom);
     }
@@ -238,7 +260,7 @@ bool DispatchPath::event(QEvent* event) {
     QString words = fallback_ && reasonRect().contains(help->pos()) ? fallbackDetails(*fallback_) : QString();
     const std::vector<QRectF> rects = stopRects();
     for (std::size_t i = 0; i < stops_.size(); ++i) {
-        if (rects[i].contains(help->pos())) {
+        if (!rects[i].isEmpty() && rects[i].contains(help->pos())) {
             words = stops_[i].text + '\n' + stops_[i].tooltip;
         }
     }

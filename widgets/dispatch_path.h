@@ -57,6 +57,9 @@ private:
     };
 
     void finishPath(const DispatchOutcome& outcome);
+    [[nodiscard]] QFont fontOf(const Stop& stop, bool compact) const;
+    [[nodiscard]] std::vector<double> naturalWidths(bool compact) const;
+    [[nodiscard]] bool isCompact() const;
     [[nodiscard]] std::vector<QRectF> stopRects() const;
     [[nodiscard]] QRect reasonRect() const;
     [[nodiscard]] int stopHeight() const;

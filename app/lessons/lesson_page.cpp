@@ -99,8 +99,8 @@ QLayout* LessonPage::makeWeightControls() {
     connect(format_, &QComboBox::currentTextChanged, this,
             [this](const QString& name) { player_.change({{"format", name}}); });
     add(0, tr("Format"), format_, tr("The weight's format"));
-    out_ = addNumber(1, tr("Rows N"), "out", kMostLessonOutputs, tr("The weight's output rows"));
-    blocks_ = addNumber(2, tr("Blocks B"), "blocks", kMostLessonBlocks, tr("The blocks in each row"));
+    out_ = addNumber(1, tr("Outputs"), "out", kMostLessonOutputs, tr("N, the weight's output rows"));
+    blocks_ = addNumber(2, tr("Blocks"), "blocks", kMostLessonBlocks, tr("B, the blocks in each row"));
     return grid;
 }
 
@@ -165,7 +165,7 @@ void LessonPage::refreshControls() {
     const Lesson& lesson = player_.lesson();
     const int step = player_.stepIndex();
     title_->setText(
-        tr("%1 · step %2 of %3").arg(lesson.title, countText(step + 1), countText(std::ssize(lesson.steps))));
+        tr("%1\nStep %2 of %3").arg(lesson.title, countText(step + 1), countText(std::ssize(lesson.steps))));
     const LessonWeight weight = player_.setup().weight;
     const std::array quiet{QSignalBlocker(format_), QSignalBlocker(out_), QSignalBlocker(blocks_)};
     format_->setCurrentText(toQString(weight.format->name));
@@ -187,7 +187,7 @@ void LessonPage::addQuestion(QVBoxLayout& body) {
         row->addWidget(new ChoiceText(button), 1);
         body.addLayout(row);
     }
-    body.addWidget(paragraphLabel(tr("Predict, then press Run.")));
+    body.addWidget(paragraphLabel(tr("Predict, then press Run below.")));
 }
 
 void LessonPage::addResult(QVBoxLayout& body) {

@@ -143,7 +143,12 @@ void LessonPlayer::showResult() {
         host_.addResultTab(exhibit_ = makeStepCostPlots(*scene_->costs), tr("Cost per step"));
     }
     if (const std::optional<Panel> panel = step().panel) {
-        host_.pointAt(*panel);
+        // Not before the run's diagnosis is in, which raises a panel of its own.
+        workspace.whenIdle(this, [this, panel, shown = workspace.selection().run.get()] {
+            if (state_ == State::Shown && host_.workspace().selection().run.get() == shown) {
+                host_.pointAt(*panel);
+            }
+        });
     }
     enter(State::Shown);
 }

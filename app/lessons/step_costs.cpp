@@ -10,6 +10,8 @@ namespace quantlens {
 namespace {
 
 constexpr int kDecodeSteps = 16;
+/// A step counts with its fastest round, since one interruption would dwarf the difference that is being shown.
+constexpr int kCostRounds = 5;
 
 double secondsOn(const QElapsedTimer& timer) {
     return 1e-9 * static_cast<double>(timer.nsecsElapsed());
@@ -28,9 +30,7 @@ void addDecodeSteps(const TensorView& x, const TensorView& weight, Progress* pro
     }
 }
 
-}  // namespace
-
-StepCosts measureStepCosts(const TensorView& x, const TensorView& weight, Progress* progress) {
+StepCosts measureOneRound(const TensorView& x, const TensorView& weight, Progress* progress) {
     StepCosts costs{.everyStep = {StepCost{}}};
     addDecodeSteps(x, weight, progress, costs.everyStep);
 
@@ -41,6 +41,20 @@ StepCosts measureStepCosts(const TensorView& x, const TensorView& weight, Progre
     costs.once.push_back({copied ? prepacked.touchedBytes() : 0, secondsOn(timer)});
     addDecodeSteps(x, prepacked, progress, costs.once);
     return costs;
+}
+
+}  // namespace
+
+StepCosts measureStepCosts(const TensorView& x, const TensorView& weight, Progress* progress) {
+    StepCosts best = measureOneRound(x, weight, progress);
+    for (int round = 1; round < kCostRounds; ++round) {
+        const StepCosts again = measureOneRound(x, weight, progress);
+        for (std::size_t step = 0; step < best.once.size(); ++step) {
+            best.everyStep[step].seconds = std::min(best.everyStep[step].seconds, again.everyStep[step].seconds);
+            best.once[step].seconds = std::min(best.once[step].seconds, again.once[step].seconds);
+        }
+    }
+    return best;
 }
 
 std::int64_t adapterBytesIn(const Trace& trace) {

@@ -82,6 +82,12 @@ private slots:
     }
     void everyStepMakesGoodItsClaim() {
         QFETCH(const QString, id);
+        const auto rounds = [](const Kernel* kernel) {
+            return kernel->available && kernel->precision() == Precision::Fast;
+        };
+        if (id == "rounding-or-bug" && std::ranges::none_of(Registry::standard().kernels(), rounds)) {
+            QSKIP("this CPU has no kernel that rounds");
+        }
         Classroom room;
         const Workspace& workspace = room.window.workspace();
         room.start(id.toStdString());
@@ -198,6 +204,25 @@ private slots:
         VERIFY_ERROR(room.start("broken"), "broken.json: line 3");
         VERIFY_ERROR(room.start("nonesuch"), "two-orders");
         QCOMPARE(room.player.lesson().id, "mine");
+    }
+
+    void theManualsExampleHolds() {
+        QFile manual(QUANTLENS_SOURCE_DIR "/docs/lessons.md");
+        QVERIFY(manual.open(QIODevice::ReadOnly));
+        const QString example = QString(manual.readAll()).section("```json", 1).section("```", 0, 0);
+        LessonSetup setup;
+        Progress progress;
+        for (const LessonStep& step : parseLesson("example", example.toUtf8()).steps) {
+            setup.change(step.changes);
+            QVERIFY(step.claim.holds(stageStep(step, setup, nullptr, progress).facts));
+        }
+    }
+
+    void aStepEndsOnThePanelThatItPointsAt() {
+        Classroom room;
+        room.start("wrong-order");
+        room.press("next");
+        QTRY_VERIFY(!room.window.widgetOf(Panel::History).visibleRegion().isEmpty());
     }
 
     void aMalformedLessonNamesItsFault() {

@@ -160,7 +160,7 @@ void CellCanvas::paintContent(QPainter& painter) {
     } catch (const Error& error) {
         footer = error.what();
     }
-    painter.setClipRect(area.adjusted(-3, -3, 3, 3));
+    painter.setClipRect(area.adjusted(-6, -6, 6, 6));
 
     if (hovered_) {
         frame.paintOutline(*hovered_, Qt::SolidLine, 1);

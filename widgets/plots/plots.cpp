@@ -266,17 +266,18 @@ void Plot::showHistogram(std::vector<double> counts, double firstExponent, doubl
         within->setBaseValue(kFloor);
         beyond->setBaseValue(kFloor);
         auto ticker = QSharedPointer<QCPAxisTickerText>::create();
-        const int stride = last > 4 ? 4 : 2;
-        for (int power = stride * qCeil(firstExponent / stride); power <= last; power += stride) {
+        constexpr int kTickDecades = 4;
+        for (int power = kTickDecades * qCeil(firstExponent / kTickDecades); power <= last; power += kTickDecades) {
             ticker->addTick(power, power == 0 ? "1" : QString("1e%1").arg(power));
         }
         plot.xAxis->setTicker(ticker);
+        plot.xAxis->setNumberFormat("g");
         plot.xAxis->setRange(firstExponent - 0.3, last + 0.3);
         const double top = std::pow(tallest + 1, 1.18);
         plot.yAxis->setRange(0.7, top);
         addPlotGuide(plot, {0, 1}, {0, 2});
-        addPlotText(plot, tr("✓ agrees"), {0, top}, Qt::AlignRight | Qt::AlignTop);
-        addPlotText(plot, tr("✗ diverges"), {0, top}, Qt::AlignLeft | Qt::AlignTop)->setClipToAxisRect(false);
+        addPlotText(plot, tr("agree ✓"), {0, top}, Qt::AlignRight | Qt::AlignTop);
+        addPlotText(plot, "✗", {0, top}, Qt::AlignLeft | Qt::AlignTop);
     });
 }
 
