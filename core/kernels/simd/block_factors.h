@@ -62,9 +62,7 @@ private:
         if constexpr (!comesInQuads(R)) {
             return factor * fields_.template value<R, kItem>();
         } else if constexpr (F.field(R).encoding == Encoding::Signed) {
-            // In a lane's top byte the item has its sign already.
-            return factor * 0x1p-24F *
-                   toFloats<V>(V::template pickBytes<0x808080U + (kItem % 4 << 24U)>(quads[kItem / 4]));
+            return factor * 0x1p-24F * toFloats<V>(raisedByteOf<V, kItem % 4>(quads[kItem / 4]));
         } else {
             return factor * TileFields<V, F>::template integerValue<R>(byteOf<V, kItem % 4>(quads[kItem / 4]));
         }

@@ -29,17 +29,6 @@ inline auto readSome(const Read& read, const std::byte* from, std::int64_t bytes
     return read(padded);
 }
 
-template <class V>
-inline float sumOfLanes(typename V::Floats vector) {
-    using Four = VectorTypes<4>::Floats;
-    Four total = load<Four>(&vector);
-#pragma GCC unroll 4
-    for (std::ptrdiff_t lane = 4; lane < V::kLanes; lane += 4) {
-        total += load<Four>(reinterpret_cast<const float*>(&vector) + lane);
-    }
-    return (total[0] + total[2]) + (total[1] + total[3]);
-}
-
 inline constexpr int kDotOuts = 4;
 
 /// Here a lane is a column: with few rows, transposing the weight would cost more than multiplying it.

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/kernels/simd/exact_row.h"
 #include "core/kernels/simd/float_panel.h"
-#include "core/kernels/simd/tile_supply.h"
 
 /// Packed weights times float32 activations.
 namespace quantlens::simd {
@@ -97,9 +97,15 @@ template <class V, SlabShape Shape>
 }
 
 template <class V, const Format& F>
-void exactKernel(const KernelCall& call, Rectangle cells, std::byte* scratch) {
+void exactKernel(const KernelCall& call, Rectangle cells, std::byte* memory) {
     static_assert(codeRangeOf(F).zero == 0 || !F.has(Role::Minimum));
-    multiplyExact<V, slabShapeOf(F)>(kCodec<V, F>, call, cells, *reinterpret_cast<Scratch*>(scratch));
+    Scratch& scratch = *reinterpret_cast<Scratch*>(memory);
+    if constexpr (kIsReadDirectly<F>) {
+        if (call.rows == 1 && multiplyExactRow<V>(kCodec<V, F>, addExactRowProducts<V, F>, call, cells, scratch)) {
+            return;
+        }
+    }
+    multiplyExact<V, slabShapeOf(F)>(kCodec<V, F>, call, cells, scratch);
 }
 
 }  // namespace quantlens::simd

@@ -57,16 +57,6 @@ constexpr RoundedChunk roundedChunkAt(std::int64_t rows, std::int64_t in, std::i
     return {start / kSlabSize * rows + row * rowStride + (column - start) / kSlabSize, rowStride};
 }
 
-template <class V>
-inline typename V::Floats larger(typename V::Floats a, typename V::Floats b) {
-    return a > b ? a : b;
-}
-
-template <class V>
-inline typename V::Floats magnitude(typename V::Floats value) {
-    return reinterpret_cast<typename V::Floats>(reinterpret_cast<typename V::Words>(value) & 0x7FFFFFFFU);
-}
-
 /// The distance between neighbouring integers. It is NaN if an input is not finite, which then spreads to the outputs.
 template <class V>
 inline typename V::Floats stepFor(const typename V::Floats (&x)[kSlabSize], bool limitsInputs) {

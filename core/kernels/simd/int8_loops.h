@@ -81,26 +81,9 @@ template <class V, const Format& F>
 template <class V>
 [[gnu::noinline]] void multiplyInt8Runs(const TileCodec& codec, RunProducts addProducts, const KernelCall& call,
                                         Rectangle cells, Scratch& scratch) {
-    const bool isInPlace = call.weight.order == BlockOrder::RowInterleaved;
-    // Memory is fastest when it is read in several streams, in short turns. Long tiles are scattered enough already.
-    const std::int64_t streams = call.weight.format->blockSize < kMaxBlockSize ? 4 : 2;
-    const Blocking blocking{sweepOutsFor<V>(call), isInPlace ? kMostColumns : kMostColumns / 2,
-                            (isInPlace ? streams : 1) * kTileRows};
-    sweep<V, 1>(call, cells, blocking, scratch, [&](const Panel& panel) {
+    sweepRuns<V>(codec, call, cells, scratch, [&](TileRun run, const Panel& panel, float* sums) {
         const RoundedChunk chunk = roundedChunkAt(call.rows, call.in, panel.firstRow, panel.firstColumn);
-        const std::int64_t together = panel.firstOut + panel.bands * kTileRows <= call.out ? panel.bands : 1;
-        for (std::int64_t band = 0; band < panel.bands; band += together) {
-            TileRun run = tilesOf<V>(codec, call, panel, band, scratch);
-            if (together > 1) {
-                // The CPU's own prefetcher does the far work here, and asking for much more than the next tile hinders
-                // it.
-                run.ahead = run.tiles + run.aheadStride + 256;
-                run.bands = together;
-                run.bandStride = kTileRows * call.weight.rowStride;
-            }
-            addProducts(run, panel, static_cast<const RoundedSlab*>(call.x) + chunk.firstSlab, chunk.rowStride,
-                        panel.sums + band * panel.bandStride);
-        }
+        addProducts(run, panel, static_cast<const RoundedSlab*>(call.x) + chunk.firstSlab, chunk.rowStride, sums);
     });
 }
 
@@ -146,8 +129,7 @@ template <class V, Int8Loop Loop>
 template <class V, const Format& F>
 void int8Kernel(const KernelCall& call, Rectangle cells, std::byte* memory) {
     Scratch& scratch = *reinterpret_cast<Scratch*>(memory);
-    // Beside looking codes up in a codebook, storing them in a panel costs next to nothing.
-    if constexpr (F.codebook.empty()) {
+    if constexpr (kIsReadDirectly<F>) {
         // Measured on AVX2, where whole-byte codes gain least from a panel.
         constexpr int kFewRows = codeRangeOf(F).largest > 127 ? 12 : 6;
         if (call.rows <= kFewRows) {

@@ -29,6 +29,11 @@ template <class V, PieceCounts Pieces>
 template <class V, const Format& F>
 inline constexpr TileCodec kCodec{codeRangeOf(F).zero, interleaveTiles<V, pieceCounts(F)>, unpackTiles<V, F>};
 
+/// Whether a format gets loops of its own for few rows. Beside looking codes up in a codebook, storing them in a panel
+/// costs next to nothing.
+template <const Format& F>
+inline constexpr bool kIsReadDirectly = F.codebook.empty();
+
 /// Input-block-major order is contiguous along the outputs, so it wants wide sweeps, and the others long rows.
 template <class V>
 inline std::int64_t sweepOutsFor(const KernelCall& call) {
@@ -72,6 +77,32 @@ template <class V>
     }
     // Sixteen short rows defeat the CPU's prefetcher, but the next band is one run of memory.
     return {scratch.tiles, count, rows + kTileRows * weight.rowStride + firstBlock * tileBytes, tileBytes};
+}
+
+/// The sweep for loops that read each tile once, and so go as fast as memory does. `body(run, panel, sums)` gets the
+/// sums of the run's first band.
+template <class V, class Body>
+inline void sweepRuns(const TileCodec& codec, const KernelCall& call, Rectangle cells, Scratch& scratch,
+                      const Body& body) {
+    const bool isInPlace = call.weight.order == BlockOrder::RowInterleaved;
+    // Memory is fastest when it is read in several streams, in short turns. Long tiles are scattered enough already.
+    const std::int64_t streams = call.weight.format->blockSize < kMaxBlockSize ? 4 : 2;
+    const Blocking blocking{sweepOutsFor<V>(call), isInPlace ? kMostColumns : kMostColumns / 2,
+                            (isInPlace ? streams : 1) * kTileRows};
+    sweep<V, 1>(call, cells, blocking, scratch, [&](const Panel& panel) {
+        const std::int64_t together = panel.firstOut + panel.bands * kTileRows <= call.out ? panel.bands : 1;
+        for (std::int64_t band = 0; band < panel.bands; band += together) {
+            TileRun run = tilesOf<V>(codec, call, panel, band, scratch);
+            if (together > 1) {
+                // The CPU's own prefetcher does the far work here, and asking for much more than the next tile hinders
+                // it.
+                run.ahead = run.tiles + run.aheadStride + 256;
+                run.bands = together;
+                run.bandStride = kTileRows * call.weight.rowStride;
+            }
+            body(run, panel, panel.sums + band * panel.bandStride);
+        }
+    });
 }
 
 }  // namespace quantlens::simd

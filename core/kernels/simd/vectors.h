@@ -29,6 +29,7 @@ struct VectorTypes {
     typedef std::int8_t Octets __attribute__((vector_size(4 * Lanes)));
     typedef std::uint16_t LaneShorts __attribute__((vector_size(2 * Lanes)));
     typedef std::uint8_t LaneBytes __attribute__((vector_size(Lanes)));
+    typedef std::uint8_t UnsignedOctets __attribute__((vector_size(4 * Lanes)));
     // NOLINTEND(modernize-use-using)
 
     struct FourWords {
@@ -64,6 +65,27 @@ inline typename V::Floats toFloats(Integers integers) {
     return __builtin_convertvector(reinterpret_cast<typename V::Ints>(integers), typename V::Floats);
 }
 
+template <class V>
+inline typename V::Floats larger(typename V::Floats a, typename V::Floats b) {
+    return a > b ? a : b;
+}
+
+template <class V>
+inline typename V::Floats magnitude(typename V::Floats value) {
+    return reinterpret_cast<typename V::Floats>(reinterpret_cast<typename V::Words>(value) & 0x7FFFFFFFU);
+}
+
+template <class V>
+inline float sumOfLanes(typename V::Floats vector) {
+    using Four = VectorTypes<4>::Floats;
+    Four total = load<Four>(&vector);
+#pragma GCC unroll 4
+    for (std::ptrdiff_t lane = 4; lane < V::kLanes; lane += 4) {
+        total += load<Four>(reinterpret_cast<const float*>(&vector) + lane);
+    }
+    return (total[0] + total[2]) + (total[1] + total[3]);
+}
+
 constexpr std::uint32_t inEachByte(std::uint32_t byte) {
     return byte * 0x01010101U;
 }
@@ -77,6 +99,16 @@ inline typename V::Words byteOf(typename V::Words words) {
         return words >> 24U;
     } else {
         return V::template pickBytes<0x80808000U + Index>(words);
+    }
+}
+
+/// The same byte in the lane's top place, where it is a signed number times 2²⁴ with no need to extend its sign.
+template <class V, int Index>
+inline typename V::Words raisedByteOf(typename V::Words words) {
+    if constexpr (Index == 3) {
+        return words & 0xFF000000U;
+    } else {
+        return V::template pickBytes<0x808080U + (Index << 24U)>(words);
     }
 }
 
