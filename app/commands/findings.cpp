@@ -51,10 +51,15 @@ Json diagnosisAsJson(const Diagnosis& diagnosis) {
 }
 
 Json callAsJson(const CallReport& report) {
-    return {{"crashed", report.outcome != CallOutcome::Returned},
-            {"outcome", nameOf(report.outcome)},
-            {"finding", report.finding.empty() ? Json() : Json(report.finding)},
-            {"printed", report.printed}};
+    Json object{{"crashed", report.outcome != CallOutcome::Returned},
+                {"outcome", nameOf(report.outcome)},
+                {"finding", report.finding.empty() ? Json() : Json(report.finding)},
+                {"printed", report.printed}};
+    if (report.outcome != CallOutcome::Returned) {
+        object["verdict"] = "the kernel " + report.finding;
+        object["unexplained"] = false;
+    }
+    return object;
 }
 
 void printFact(Invocation& call, std::string_view label, std::string_view text) {

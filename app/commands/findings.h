@@ -10,7 +10,7 @@ namespace quantlens {
 /// `diverged`, `relative_rms_error`, `causes` and what goes with them.
 Json diagnosisAsJson(const Diagnosis& diagnosis);
 
-/// `crashed`, `outcome`, `finding` and `printed`.
+/// `crashed`, `outcome`, `finding` and `printed`. If the call failed, that replaces the `verdict` on its numbers.
 Json callAsJson(const CallReport& report);
 
 /// The verdict, the error and the worst cell as aligned lines, and then the causes.

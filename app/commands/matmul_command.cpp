@@ -100,13 +100,16 @@ int matmulCommand(Invocation& call) {
     const Parallelism parallelism{settings.threads};
     const GroundTruth truth =
         computeGroundTruth(makeActivation(activation, weight.view.shape()), weight.view, parallelism);
-    const Run run = runMatmul(truth, settings);
+    Run run = runMatmul(truth, settings);
     const bool returned = run.call.outcome == CallOutcome::Returned;
-    Diagnosis diagnosis =
-        returned && !run.passed() ? diagnose(truth, run.output.floats(), parallelism) : Diagnosis{run.verdict};
-    if (run.source == RunSource::Dispatcher) {
-        // Its arithmetic is known, and is not to be guessed from the output.
+    // Our kernels declare their arithmetic. That of a user's is guessed, and a small fault may pass for rounding.
+    const bool isOurs = run.source == RunSource::Dispatcher;
+    Diagnosis diagnosis = (isOurs ? !run.passed() : returned) ? diagnose(truth, run.output.floats(), parallelism)
+                                                              : Diagnosis{run.verdict};
+    if (isOurs) {
         diagnosis.verdict = run.verdict;
+    } else {
+        run.verdict = diagnosis.verdict;
     }
     const std::optional<ErrorSplit> split = splitError(truth, run, parallelism);
     weight.model.throwIfChanged();

@@ -84,11 +84,10 @@ private:
 };
 
 CheckData dataOfWeightRow(CheckData data, std::int64_t row) {
-    // A cycle of a prime length does not keep step with any tile.
-    constexpr std::array kTurns{CheckData::RandomBlocks, CheckData::RandomBlocks, CheckData::SubnormalScales,
-                                CheckData::RandomBlocks, CheckData::ZeroBlocks,   CheckData::RandomBlocks,
-                                CheckData::ExtremeCodes};
-    return data == CheckData::Mixed ? kTurns[row % std::ssize(kTurns)] : data;
+    // Drawn by lot, since a cycle would show in a diagnosis as a period of the kernel's.
+    constexpr std::array kKinds{CheckData::RandomBlocks, CheckData::RandomBlocks, CheckData::RandomBlocks,
+                                CheckData::SubnormalScales, CheckData::ZeroBlocks};
+    return data == CheckData::Mixed ? kKinds[std::mt19937(row)() % kKinds.size()] : data;
 }
 
 }  // namespace

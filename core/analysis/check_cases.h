@@ -15,7 +15,7 @@ enum class CheckData : std::uint8_t {
     SubnormalScales,
     ExtremeCodes,
     OutlierActivations,
-    /// The weight's rows take turns among the kinds above, so that one case shows several faults at once.
+    /// Each row of the weight is of one of the first three kinds, so that one case shows several faults at once.
     Mixed,
 };
 

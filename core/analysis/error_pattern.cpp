@@ -73,7 +73,9 @@ std::optional<std::string> describeLinearError(const Product& expected, std::spa
     }
     const auto count = static_cast<double>(cells.size());
     if (cells.size() >= kFewestCells && products * products / trueSquares > (1 - kLargestMisfit) * errorSquares) {
-        return fmt::format("They are {:.4g} times the true values.", 1 + products / trueSquares);
+        const double factor = 1 + products / trueSquares;
+        return std::abs(factor) < 1e-6 ? "They are next to zero."
+                                       : fmt::format("They are {:.4g} times the true values.", factor);
     }
     if (cells.size() >= kFewestCells && errors * errors / count > (1 - kLargestMisfit) * errorSquares) {
         return fmt::format("They are all off by {:+.4g}.", errors / count);

@@ -13,6 +13,8 @@ constexpr unsigned kSlotArithmetic = 1U << 0U;
 constexpr unsigned kWeightShape = 1U << 1U;
 constexpr unsigned kCodeMeaning = 1U << 2U;
 constexpr unsigned kHalfConversion = 1U << 3U;
+constexpr unsigned kMinimumTerm = 1U << 4U;
+constexpr unsigned kSubScaleReading = 1U << 5U;
 
 bool isAnyFormat(const Format& /*format*/) {
     return true;
@@ -188,7 +190,8 @@ constexpr std::array kFaultCatalogue{
         .did = "The code used w = scale · q {wrongSign} minimum.",
         .should = "In {format}, w = scale · q {sign} minimum. Q4_1 and Q5_1 add theirs, and the K formats subtract it.",
         .hiddenBy =
-            "Weights that start at zero have no minimum, and an activation whose blocks sum to zero cancels it."},
+            "Weights that start at zero have no minimum, and an activation whose blocks sum to zero cancels it.",
+        .replaces = kMinimumTerm},
     Fault{.id = "sub-scales-unsigned",
           .group = FaultGroup::InsideBlock,
           .title = "Signed sub-block scales read as unsigned",
@@ -199,7 +202,8 @@ constexpr std::array kFaultCatalogue{
           .apply = [](Misreading& kernel) { kernel.format.field(Role::SubScale).encoding = Encoding::Unsigned; },
           .did = "The code read the sub-block scales as uint8, so each negative one became 256 larger.",
           .should = "They are int8: w[i] = d · (int8_t)scales[i / 16] · (q − {zero}). Plain char is unsigned on Arm.",
-          .hiddenBy = "Hand-made blocks have positive scales, and plain char is signed on x86."},
+          .hiddenBy = "Hand-made blocks have positive scales, and plain char is signed on x86.",
+          .replaces = kSubScaleReading},
     Fault{.id = "sub-scale-top-bits-dropped",
           .group = FaultGroup::InsideBlock,
           .title = "Scales 4 to 7 without their top bits",
@@ -215,7 +219,8 @@ constexpr std::array kFaultCatalogue{
           .did = "The code read only the low four bits of the scales and minimums of sub-blocks 4 to 7.",
           .should = "For j ≥ 4, with s the 12 scale bytes: scale = (s[j + 4] & 15) | (s[j − 4] >> 6) << 4, and "
                     "min = (s[j + 4] >> 4) | (s[j] >> 6) << 4.",
-          .hiddenBy = "Scales below 16 have no top bits, and the first 128 weights of each block are right anyway."},
+          .hiddenBy = "Scales below 16 have no top bits, and the first 128 weights of each block are right anyway.",
+          .replaces = kSubScaleReading},
     Fault{.id = "subnormal-scales-flushed",
           .group = FaultGroup::InsideBlock,
           .title = "Subnormal f16 scales read as zero",
@@ -253,7 +258,7 @@ constexpr std::array kFaultCatalogue{
           .did = "The code multiplied by the integer codes themselves, with no scale.",
           .should = "Decode first: weight i of a row is code i mod {S} of block i / {S}, under that block's scale.",
           .hiddenBy = "In hand-made Q8_0 blocks with scale 1, the codes are the values.",
-          .replaces = kCodeMeaning | kHalfConversion,
+          .replaces = kCodeMeaning | kHalfConversion | kMinimumTerm | kSubScaleReading,
           .applyVariant = [](Misreading& kernel) { kernel.ignoresScales = true; }},
 
     Fault{.id = "last-block-skipped",

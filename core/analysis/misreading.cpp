@@ -74,20 +74,22 @@ void MisreadWeight::decodeBlock(BlockIndex at, float* values) const {
     }
 }
 
-void MisreadWeight::decodeInSequence(std::int64_t firstElement, std::span<float> values) const {
-    const bool readsRightBlocks = !misreading_.changesBlocks && misreading_.storedOrder == misreading_.assumedOrder;
-    const std::int64_t unit = readsRightBlocks ? weight_.columns() : weight_.format().blockSize;
+void MisreadWeight::decodeInSequence(std::int64_t firstElement, std::span<float> values, PartlyUsedBlock& last) const {
+    const bool packed = weight_.format().isPacked();
+    const std::int64_t unit = packed ? weight_.format().blockSize : weight_.columns();
     while (!values.empty()) {
+        const std::int64_t slot = firstElement / unit;
         const std::int64_t skipped = firstElement % unit;
         const std::int64_t count = std::min(std::ssize(values), unit - skipped);
-        if (readsRightBlocks) {
-            weight_.decodeRow(firstElement / unit, values.first(count), skipped);
+        if (!packed) {
+            weight_.decodeRow(slot, values.first(count), skipped);
         } else if (count == unit) {
-            decodeBlock(blockInSlot(firstElement / unit), values.data());
+            decodeBlock(blockInSlot(slot), values.data());
         } else {
-            std::array<float, kMaxBlockSize> block;
-            decodeBlock(blockInSlot(firstElement / unit), block.data());
-            std::copy_n(block.begin() + skipped, count, values.begin());
+            if (std::exchange(last.slot, slot) != slot) {
+                decodeBlock(blockInSlot(slot), last.values.data());
+            }
+            std::copy_n(last.values.begin() + skipped, count, values.begin());
         }
         values = values.subspan(count);
         firstElement += count;
@@ -103,14 +105,15 @@ void MisreadWeight::decodeBand(std::int64_t firstRow, std::span<float> values) c
     const std::int64_t rows = std::ssize(values) / in;
     const std::int64_t used = misreading_.skipsLastBlock ? in - weight_.format().blockSize : in;
     std::ranges::fill(values, 0.0F);
+    PartlyUsedBlock last;
     if (isTransposed()) {
         for (std::int64_t input = 0; input < used; ++input) {
-            decodeInSequence(input * weight_.rows() + firstRow, values.subspan(input * rows, rows));
+            decodeInSequence(input * weight_.rows() + firstRow, values.subspan(input * rows, rows), last);
         }
         return;
     }
     for (std::int64_t row = 0; row < rows; ++row) {
-        decodeInSequence((firstRow + row) * in, values.subspan(row * in, used));
+        decodeInSequence((firstRow + row) * in, values.subspan(row * in, used), last);
     }
 }
 

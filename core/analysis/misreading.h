@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 
@@ -64,8 +65,14 @@ public:
     [[nodiscard]] BlockIndex sourceOf(std::int64_t row, std::int64_t input) const;
 
 private:
+    /// The block that was last needed only in part, since the next part is likely to follow.
+    struct PartlyUsedBlock {
+        std::int64_t slot = -1;
+        std::array<float, kMaxBlockSize> values;
+    };
+
     [[nodiscard]] BlockIndex blockInSlot(std::int64_t slot) const;
-    void decodeInSequence(std::int64_t firstElement, std::span<float> values) const;
+    void decodeInSequence(std::int64_t firstElement, std::span<float> values, PartlyUsedBlock& last) const;
     void decodeBlock(BlockIndex at, float* values) const;
 
     TensorView weight_;

@@ -18,7 +18,7 @@ struct Placement {
     std::int64_t columns = 0;
     std::int64_t writtenRows = rows;
     std::int64_t writtenColumns = columns;
-    /// For each column, the one whose value it gets. Empty if they stay in place.
+    /// For each written column, the one whose value it gets. Empty if they stay in place.
     std::vector<std::int64_t> permutation{};
 
     static Placement injected(OutputFaults faults, std::int64_t rows, std::int64_t columns);

@@ -2,118 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <utility>
 
+#include "core/analysis/column_matching.h"
 #include "core/analysis/verdict.h"
 
 namespace quantlens {
 namespace {
 
-/// The natural logarithm of a million. A few hundred candidates are tried, so the odds against a chance match of any
-/// of them are still thousands to one.
-constexpr double kLeastEvidence = 13.8;
-
-/// Compares columns of a replay with columns of the output.
-struct ColumnComparer {
-    const Product& replay;
-    const Placement& placement;
-    std::span<const float> output;
-    Closeness closeness;
-
-    [[nodiscard]] float tolerance(std::int64_t index) const {
-        return closeness == Closeness::Exact
-                   ? replay.tolerances(Arithmetic::Float32)[index]
-                   : std::max(replay.tolerances(Arithmetic::Bf16)[index], replay.tolerances(Arithmetic::Int8)[index]);
-    }
-    [[nodiscard]] float ratio(std::int64_t row, std::int64_t replayed, std::int64_t observed) const {
-        const std::int64_t index = replay.indexOf({placement.sourceRow(row), replayed});
-        return errorRatio(replay.values[index], tolerance(index), output[placement.indexOf({row, observed})]);
-    }
-    /// The sum of squared ratios, if no cell diverges.
-    [[nodiscard]] std::optional<double> distance(std::int64_t replayed, std::int64_t observed) const {
-        double sum = 0;
-        for (std::int64_t row = 0; row < placement.writtenRows; ++row) {
-            const float cell = ratio(row, replayed, observed);
-            if (cell > 1) {
-                return std::nullopt;
-            }
-            sum += std::isnan(cell) ? 0 : cell * cell;
-        }
-        return sum;
-    }
-};
-
-/// Whether most of the columns are far from the values in their places. Otherwise a shuffle among near neighbours would
-/// explain any noise that is a little too large.
-bool areFarFromTheirPlaces(const ColumnComparer& compare, std::span<const std::int64_t> columns) {
-    constexpr float kFar = 4;
-    const auto far = std::ranges::count_if(columns, [&](std::int64_t column) {
-        for (std::int64_t row = 0; row < compare.placement.writtenRows; ++row) {
-            if (compare.ratio(row, column, column) > kFar) {
-                return true;
-            }
-        }
-        return false;
-    });
-    return 2 * far > std::ssize(columns);
-}
-
-/// Columns that agree stay in place. Each other one is looked up among the rest, by its value in the first row.
-std::vector<std::int64_t> findPermutation(const ColumnComparer& compare, const Progress* progress) {
-    const Placement& placement = compare.placement;
-    const auto observedKey = [&](std::int64_t column) { return compare.output[placement.indexOf({0, column})]; };
-    const auto replayedKey = [&](std::int64_t column) { return compare.replay.values[column]; };
-    std::vector<std::int64_t> permutation(placement.columns);
-    std::vector<std::int64_t> misplaced;
-    std::vector<std::int64_t> sources;
-    float reach = 0;
-    for (std::int64_t column = 0; column < placement.columns; ++column) {
-        permutation[column] = column;
-        const bool written = column < placement.writtenColumns;
-        if (written && compare.distance(column, column)) {
-            continue;
-        }
-        if (written) {
-            misplaced.push_back(column);
-        }
-        if (isFiniteAsFloat(replayedKey(column))) {
-            sources.push_back(column);
-            reach = std::max(reach, compare.tolerance(column));
-        }
-    }
-    if (!std::ranges::all_of(misplaced, isFiniteAsFloat, observedKey) || !areFarFromTheirPlaces(compare, misplaced)) {
-        return {};
-    }
-    std::ranges::sort(misplaced, {}, observedKey);
-    std::ranges::sort(sources, {}, replayedKey);
-    // With one row to go by, taking the nearest would strand later columns, and taking the smallest cannot.
-    const bool takeFirst = placement.writtenRows == 1 || placement.faults.firstRowReused;
-    std::vector<bool> taken(sources.size());
-    std::size_t start = 0;
-    for (const std::int64_t column : misplaced) {
-        if (progress != nullptr) {
-            progress->throwIfCancelled();
-        }
-        const double key = observedKey(column);
-        while (start < sources.size() && (taken[start] || replayedKey(sources[start]) < key - reach)) {
-            ++start;
-        }
-        std::optional<std::pair<double, std::size_t>> best;
-        for (std::size_t i = start;
-             i < sources.size() && replayedKey(sources[i]) <= key + reach && !(best && takeFirst); ++i) {
-            const std::optional<double> distance = taken[i] ? std::nullopt : compare.distance(sources[i], column);
-            if (distance && (!best || *distance < best->first)) {
-                best = {*distance, i};
-            }
-        }
-        if (!best) {
-            return {};
-        }
-        taken[best->second] = true;
-        permutation[column] = sources[best->second];
-    }
-    return permutation;
+Closeness closenessOf(Arithmetic arithmetic) {
+    return arithmetic == Arithmetic::Float32 ? Closeness::Exact : Closeness::WithinRounding;
 }
 
 /// The replay, cell for cell as the output should hold it. Unwritten cells hold whatever the output does.
@@ -151,10 +49,10 @@ Closeness closenessOfColumn(const Product& replay, std::int64_t column, const Pl
     }
     const std::int64_t first = placement.faults.permuted ? 0 : column;
     const std::int64_t end = placement.faults.permuted ? placement.columns : column + 1;
-    for (const Closeness closeness : {Closeness::Exact, Closeness::WithinRounding}) {
+    for (const auto& [arithmetic, name] : kArithmetics) {
         for (std::int64_t observed = first; observed < end; ++observed) {
-            if (ColumnComparer{replay, placement, output, closeness}.distance(0, observed)) {
-                return closeness;
+            if (ColumnComparer{replay, placement, output, arithmetic}.distance(0, observed)) {
+                return closenessOf(arithmetic);
             }
         }
     }
@@ -163,9 +61,9 @@ Closeness closenessOfColumn(const Product& replay, std::int64_t column, const Pl
 
 ReplayFit fitReplay(const Product& replay, Placement placement, const Product& truth, std::span<const float> output,
                     const Progress* progress) {
-    for (const Closeness closeness : {Closeness::Exact, Closeness::WithinRounding}) {
+    for (const auto& [arithmetic, name] : kArithmetics) {
         if (placement.faults.permuted && placement.permutation.empty()) {
-            placement.permutation = findPermutation({replay, placement, output, closeness}, progress);
+            placement.permutation = findPermutation({replay, placement, output, arithmetic}, progress);
         }
     }
     if (placement.faults.permuted && placement.permutation.empty()) {
@@ -185,7 +83,7 @@ ReplayFit fitReplay(const Product& replay, Placement placement, const Product& t
     }
     if (!nextDivergence(placed, output, fit.arithmetic) &&
         isBeyondChance(truth, placed.tolerances(fit.arithmetic), output)) {
-        fit.closeness = fit.arithmetic == Arithmetic::Float32 ? Closeness::Exact : Closeness::WithinRounding;
+        fit.closeness = closenessOf(fit.arithmetic);
     }
     fit.placement = std::move(placement);
     return fit;

@@ -14,14 +14,9 @@
 namespace quantlens {
 namespace {
 
-/// What a loader does, once.
-TensorView loadedWeight(TensorView weight, const RunSettings& settings, Parallelism parallelism) {
-    if (settings.order) {
-        weight = weight.prepack(*settings.order, parallelism);
-    } else if (settings.kernel != nullptr && !settings.prepackWeights) {
-        weight = weight.prepack(settings.kernel->order(), parallelism);
-    }
-    return settings.storage ? weight.withBytes(weight.storage().bytes().as(*settings.storage)) : weight;
+BlockOrder orderAtLoad(const TensorView& weight, const RunSettings& settings) {
+    const bool followsKernel = settings.kernel != nullptr && !settings.prepackWeights;
+    return settings.order.value_or(followsKernel ? settings.kernel->order() : weight.order());
 }
 
 /// A short call is repeated, since the first one pays for cold caches and for waking threads.
@@ -87,7 +82,10 @@ Run runOfDispatcher(const GroundTruth& truth, const RunSettings& settings, Progr
                                 .mode = settings.mode,
                                 .trace = &run.trace,
                                 .progress = progress};
-    const TensorView weight = loadedWeight(truth.weight, settings, options.parallelism());
+    // This owns the prepacked bytes, which `weight` may only borrow.
+    const TensorView loaded = truth.weight.prepack(orderAtLoad(truth.weight, settings), options.parallelism());
+    const TensorView weight =
+        settings.storage ? loaded.withBytes(loaded.storage().bytes().as(*settings.storage)) : loaded;
     const HeapBytes memory = Bytes::allocate(float32Format().bytesFor(truth.cellCount()));
     const std::span<float> output = memory.as<float>();
     // A cell that the kernel does not write must not pass on what an earlier run left in this memory.

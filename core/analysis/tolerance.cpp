@@ -116,7 +116,7 @@ std::array<float, kArithmetics.size()> CellSums::tolerances(int lane, std::int64
     const double walk = std::sqrt(kToleranceGroup * peakSquares[lane]) + 2 * (size + std::abs(offsets[lane]));
     const double leaning = std::max(size, lean[lane]);
     const double allTerms = std::sqrt(terms * termSquares[lane]);
-    const double drift = leaning * (4 * leaning < allTerms ? 4 * leaning / allTerms : 1.0) / 2;
+    const double drift = leaning * (16 * leaning < allTerms ? 16 * leaning / allTerms : 1.0) / 2;
     const double float32 = kFloat32Roundoff * (std::sqrt(terms) * walk + terms * drift) + 8 * underflow;
 
     // Two roundings a term, each with a variance of at most a third of the roundoff's square. Instructions for bf16

@@ -161,7 +161,9 @@ std::string Verdict::summary() const {
     if (agrees()) {
         return fmt::format("agrees within {} rounding", nameOf(arithmetic));
     }
-    const std::string count = fmt::format("{} of {} cells diverge{}", diverged, cells, diverged == 1 ? "s" : "");
+    const std::string count = cells == 1
+                                  ? "the one cell diverges"
+                                  : fmt::format("{} of {} cells diverge{}", diverged, cells, diverged == 1 ? "s" : "");
     if (nonFiniteTruth) {
         return fmt::format("the ground truth is not finite: {}{}", nonFiniteTruth->description,
                            diverged > 0 ? "; " + count : "");
