@@ -51,6 +51,7 @@ void printOverview(std::ostream& output) {
     output << "QuantLens shows where a quantized weight's bytes are, which kernel read them, and why a result is "
               "wrong.\n\n"
               "Usage: quantlens [FILE] [--tensor NAME] [--lesson ID] [--screenshot OUT.png]\n"
+              "                 [--size WIDTHxHEIGHT] [--theme light|dark|system] [--stay]\n"
               "       quantlens COMMAND [ARGUMENTS] [--json]\n\n"
               "The first form opens the window. Commands need no display:\n";
     for (const Command& command : kCommands) {

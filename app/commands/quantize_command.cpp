@@ -65,15 +65,14 @@ std::vector<PlannedTensor> planWholeModel(Invocation& call, const Model& model, 
     std::vector<PlannedTensor> plan;
     for (std::size_t index = 0; index < model.tensors().size(); ++index) {
         const TensorInfo& info = model.tensors()[index];
-        if (info.unsupported && call.has("skip-unsupported")) {
-            call.warn(fmt::format("{} is left out: it {}", quotedName(info.name), info.problem));
+        if (info.unsupported || (info.problem.empty() && info.format->ggmlType < 0)) {
+            const std::string cause =
+                fmt::format("the tensor {} is {}, which cannot be saved as GGUF", quotedName(info.name), info.typeName);
+            if (!call.has("skip-unsupported")) {
+                throw Error(cause + "; leave it out with --skip-unsupported, or name one tensor to save");
+            }
+            call.warn(cause + ", and is left out");
             continue;
-        }
-        if (info.unsupported) {
-            throw Error(
-                fmt::format("the tensor {} {}, so the model cannot be saved whole; name one tensor, or leave it "
-                            "out with --skip-unsupported",
-                            quotedName(info.name), info.problem));
         }
         PlannedTensor planned{fitForGgml(call, info.name, model.view(TensorRef{index})),
                               reasonToKeep(model, info, format)};
@@ -116,7 +115,7 @@ int quantizeCommand(Invocation& call) {
                      false);
     call.addOption("format,quantize", "FORMAT", "The format to quantize to.");
     call.addOption("o,output", "OUT.gguf", "Where to write the model.");
-    call.addFlag("skip-unsupported", "Leave out the tensors of a type that cannot be read.");
+    call.addFlag("skip-unsupported", "Leave out the tensors of a type that cannot be saved.");
     call.parse();
     const Format& format = formatNamed(call.required("format"));
     checkQuantizable({format.blockSize}, format);

@@ -56,12 +56,15 @@ std::vector<std::vector<std::string>> placementFindings(const Model& model) {
     for (const std::size_t index : order) {
         const TensorInfo& before = tensors[furthest];
         const TensorInfo& tensor = tensors[index];
+        const std::int64_t alignment = model.files()[tensor.file].alignment;
+        if (tensor.offset % alignment != 0) {
+            findings[index].push_back(fmt::format("does not start at a multiple of the alignment, {}", alignment));
+        }
         if (index == furthest || tensor.file != before.file) {
             furthest = index;
             continue;
         }
         const std::int64_t end = before.offset + before.bytes;
-        const std::int64_t alignment = model.files()[tensor.file].alignment;
         if (tensor.offset < end) {
             const std::int64_t shared = std::min(end - tensor.offset, tensor.bytes);
             findings[index].push_back(fmt::format("overlaps {} by {} bytes", quotedName(before.name), shared));
@@ -72,9 +75,6 @@ std::vector<std::vector<std::string>> placementFindings(const Model& model) {
             findings[furthest].push_back(
                 fmt::format("has the wrong size: its format and shape take {} bytes, and the file gives it {}",
                             before.bytes, tensor.offset - before.offset));
-        }
-        if (tensor.offset % alignment != 0) {
-            findings[index].push_back(fmt::format("does not start at a multiple of the alignment, {}", alignment));
         }
         furthest = tensor.offset + tensor.bytes > end ? index : furthest;
     }

@@ -94,7 +94,7 @@ std::string scalarText(HeaderCursor& cursor, GgufType type, std::size_t stringLi
         case GgufType::F64:
             return fmt::to_string(std::bit_cast<double>(bits));
         case GgufType::Bool:
-            return bits != 0 ? "true" : "false";
+            return bits > 1 ? fmt::format("invalid ({})", bits) : fmt::to_string(bits == 1);
         case GgufType::U64:
             return fmt::to_string(bits);
         default:

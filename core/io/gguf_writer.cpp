@@ -87,6 +87,10 @@ std::string encodeTensorInfos(std::span<const GgufTensor> tensors) {
                             "text, and up to {} dimensions",
                             quotedName(tensor.name), shape.toString(), kGgmlNameBytes, kGgmlRank));
         }
+        if (format.ggmlType < 0) {
+            throw Error(
+                fmt::format("the tensor {} is {}, which GGUF has no type for", quotedName(tensor.name), format.name));
+        }
         if (&format != &tensor.view.format() || shape.columns() % format.blockSize != 0) {
             checkQuantizable(shape, format);
         }

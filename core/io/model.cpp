@@ -237,7 +237,11 @@ TensorView Model::weight(std::string_view name) const {
 
 std::vector<MetadataEntry> Model::metadata() const {
     if (contents_->ggufKeys.empty()) {
-        return contents_->metadata;
+        std::vector<MetadataEntry> entries;
+        for (const auto& [key, type, text, items] : contents_->metadata) {
+            entries.push_back({key, type, shortened(text, kShownStringBytes), items});
+        }
+        return entries;
     }
     return readUnchanged(files().front().bytes, [&] {
         std::vector<MetadataEntry> entries;

@@ -7,6 +7,8 @@
 #include <iterator>
 #include <utility>
 
+#include "core/format/descriptions/dense.h"
+#include "core/format/table.h"
 #include "core/io/header_limits.h"
 #include "core/support/text.h"
 
@@ -22,6 +24,18 @@ Shape shapeInHeader(const ModelFile& file, std::string_view tensor, std::span<co
     } catch (const Error& failure) {
         refuseFile(file, fmt::format("is malformed: for the tensor {}, {}", quotedName(tensor), failure.what()));
     }
+}
+
+const Format* denseFormatNamed(std::string_view name) {
+    static constexpr std::array kUnsigned{
+        describe::dense("BOOL", -1, Encoding::Unsigned, 1), describe::dense("U8", -1, Encoding::Unsigned, 1),
+        describe::dense("U16", -1, Encoding::Unsigned, 2), describe::dense("U32", -1, Encoding::Unsigned, 4),
+        describe::dense("U64", -1, Encoding::Unsigned, 8)};
+    if (const auto* found = std::ranges::find(kUnsigned, name, &Format::name); found != kUnsigned.end()) {
+        return found;
+    }
+    const auto found = std::ranges::find(allFormats(), name, &Format::name);
+    return found == allFormats().end() || (*found)->isPacked() ? nullptr : *found;
 }
 
 void setFormat(TensorInfo& tensor, const Format& format) {

@@ -31,6 +31,9 @@ ModelContents contentsOf(FileKind kind, const ModelFile& file);
 /// As the Shape constructor, with an Error that names the file and the tensor.
 Shape shapeInHeader(const ModelFile& file, std::string_view tensor, std::span<const std::int64_t> dimensions);
 
+/// The dense format that safetensors calls so, or null. It may be an unsigned one, which ggml and the table lack.
+const Format* denseFormatNamed(std::string_view name);
+
 /// Sets the format and the size that follows from it, or else the problem.
 void setFormat(TensorInfo& tensor, const Format& format);
 void setUnsupportedType(TensorInfo& tensor, std::string typeName);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/format/table.h"
 #include "core/io/header_limits.h"
 #include "core/io/readers.h"
 #include "core/support/text.h"
@@ -98,16 +97,16 @@ NpyHeader parseNpyHeader(const ModelFile& file, std::string_view text) {
     return header;
 }
 
+/// NumPy counts bytes where safetensors counts bits, so "<f4" is F32.
 const Format* formatOfNumpyType(std::string_view type) {
-    constexpr std::array<std::pair<std::string_view, std::string_view>, 7> kNumpyTypes{
-        {{"f2", "F16"}, {"f4", "F32"}, {"f8", "F64"}, {"i1", "I8"}, {"i2", "I16"}, {"i4", "I32"}, {"i8", "I64"}}};
     type.remove_prefix(type.find_first_of("<>|=") == 0 ? 1 : 0);
-    for (const auto& [code, name] : kNumpyTypes) {
-        if (code == type) {
-            return &formatNamed(name);
-        }
+    if (type == "b1") {
+        return denseFormatNamed("BOOL");
     }
-    return nullptr;
+    if (type.size() != 2 || type.find_first_of("fiu") != 0) {
+        return nullptr;
+    }
+    return denseFormatNamed(fmt::format("{:c}{}", type[0] - 'a' + 'A', 8 * (type[1] - '0')));
 }
 
 }  // namespace

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 #include <utility>
 
-#include "core/format/table.h"
 #include "core/io/header_limits.h"
 #include "core/io/json_walk.h"
 #include "core/io/readers.h"
@@ -18,7 +18,7 @@ using JsonKeys = std::span<const std::string>;
 void addJsonMetadata(ModelContents& contents, const ModelFile& file, const std::string& key, const JsonValue& value) {
     checkLimit(file, "the count of metadata keys", contents.metadata.size() + 1, kMaxMetadataKeys);
     contents.metadata.push_back(
-        {key, value.kind == JsonValue::Kind::String ? "string" : "JSON", shortened(value.text, kShownStringBytes)});
+        {key, value.kind == JsonValue::Kind::String ? "string" : "JSON", std::string(value.text)});
 }
 
 /// Collects one entry of the header at a time, and makes a tensor of it when the next begins.
@@ -62,13 +62,12 @@ public:
         tensor.name = entry_.name;
         tensor.shape = shapeInHeader(file_, tensor.name, entry_.shape.items);
         tensor.offset = dataStart_ + offsets[0];
-        // The dense formats have the names that safetensors gives them.
-        const auto format = std::ranges::find(allFormats(), entry_.type, &Format::name);
+        const Format* format = denseFormatNamed(entry_.type);
         const std::int64_t stored = offsets[1] - offsets[0];
-        if (format == allFormats().end() || (*format)->isPacked()) {
+        if (format == nullptr) {
             setUnsupportedType(tensor, entry_.type);
         } else {
-            setFormat(tensor, **format);
+            setFormat(tensor, *format);
             if (tensor.bytes != stored) {
                 tensor.problem = fmt::format("has the wrong size: {} bytes, where {} {} takes {}", stored, entry_.type,
                                              tensor.shape.toString(), tensor.bytes);
@@ -139,6 +138,9 @@ ModelContents readSafetensors(const ModelFile& file) {
     SafetensorsHeader header(contents, cursor.position());
     walkJson(file, text, [&](JsonKeys keys, const JsonValue& value) { header.visit(keys, value); });
     header.finishEntry();
+    // Older writers list the tensors in the order of a hash table.
+    std::ranges::sort(contents.tensors, {},
+                      [](const TensorInfo& tensor) { return std::tie(tensor.offset, tensor.name); });
     markTruncatedTensors(contents);
     return contents;
 }

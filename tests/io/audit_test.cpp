@@ -77,6 +77,7 @@ private slots:
         builder.tensor("short", {8, 128}, 2, std::string(weight_.storage().bytes().size(), '\0')).tensor("w", weight_);
         const Audit result = audit(builder);
         QVERIFY(says(result.rows[0], "overlaps 'inside' by 34 bytes"));
+        QVERIFY(says(audit(GgufBuilder{.data = std::string(9, '\0')}.info("w", {2}, 0, 1)).rows[0], "alignment, 32"));
         QVERIFY(says(result.rows[1], "overlaps 'a'"));
         QVERIFY(says(result.rows[2], "take 576 bytes, and the file gives it 1088"));
         QCOMPARE(result.rows[3].status, AuditStatus::Agrees);

@@ -29,13 +29,15 @@ private slots:
         const Model model =
             open(safetensorsFile("{\"h\":{\"shape\":[1,2],\"data_offsets\":[1,5],\"dtype\":\"BF16\",\"extra\":[{}]},"
                                  "\"__metadata__\":{\"format\":\"pt\"},"
-                                 "\"mask\":{\"dtype\":\"BOOL\",\"shape\":[],\"data_offsets\":[0,1]},"
+                                 "\"bytes\":{\"dtype\":\"U8\",\"shape\":[2],\"data_offsets\":[0,2]},"
+                                 "\"small\":{\"dtype\":\"F8_E4M3\",\"shape\":[],\"data_offsets\":[0,1]},"
                                  "\"short\":{\"dtype\":\"F32\",\"shape\":[2],\"data_offsets\":[5,9]},"
                                  "\"cut\":{\"dtype\":\"F16\",\"shape\":[2],\"data_offsets\":[9,13]}}  ",
                                  "\x01\x80\x3F\x20\xC0....."));
         QCOMPARE(model.view("h").decode(), std::vector<float>({1.0F, -2.5F}));
         QCOMPARE(model.metadata().at(0).text, "pt");
-        VERIFY_ERROR(model.view("mask"), "BOOL");
+        VERIFY_ERROR(model.view("small"), "F8_E4M3");
+        QCOMPARE(model.view("bytes").decode(), std::vector<float>({1, 128}));
         VERIFY_ERROR(model.view("short"), "wrong size");
         VERIFY_ERROR(model.view("cut"), "truncated");
     }
