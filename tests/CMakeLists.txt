@@ -55,6 +55,7 @@ if(QUANTLENS_BUILD_APP)
   foreach(folder commands window)
     add_test_folder(${folder} quantlens_app)
   endforeach()
+  add_dependencies(window_tests quantlens)
 endif()
 
 # Each benchmark is a program of its own, NAME_benchmark, built by the target `benchmarks` and never run by CTest.

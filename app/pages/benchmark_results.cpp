@@ -106,17 +106,14 @@ std::vector<PlotSeries> BenchmarkResults::roofline() const {
     const double right = intensityOf(std::ranges::max(results_, {}, intensityOf)) * 2;
     std::map<QString, double> peaks;
     for (const BenchmarkResult& result : results_) {
-        double& peak = peaks[seriesName(result)];
+        double& peak = peaks[tr("%1 limit").arg(toQString(nameOf(result.precision)))];
         peak = std::max(peak, result.gigaflopsLimit);
     }
-    QString legend = tr("limits");
     for (const auto& [name, peak] : peaks) {
         if (peak > 0 && bandwidth > 0) {
             const auto roofAt = [&, top = peak](double x) { return QPointF(x, std::min(top, x * bandwidth)); };
             const double ridge = std::clamp(peak / bandwidth, left, right);
-            series.push_back({std::exchange(legend, {}),
-                              {roofAt(left), roofAt(ridge), roofAt(right)},
-                              PlotSeries::Style::DashedLine});
+            series.push_back({name, {roofAt(left), roofAt(ridge), roofAt(right)}, PlotSeries::Style::DashedLine});
         }
     }
     return series;

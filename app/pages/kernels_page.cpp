@@ -76,7 +76,6 @@ const Kernel* KernelsPage::runnableKernel() const {
 void KernelsPage::runCurrent() {
     if (const Kernel* kernel = runnableKernel()) {
         workspace_.runEach({{.kernel = kernel, .threads = workspace_.settings().threads}});
-        emit runStarted();
     }
 }
 

@@ -19,9 +19,6 @@ class KernelsPage : public QWidget {
 public:
     explicit KernelsPage(Workspace& workspace);
 
-signals:
-    void runStarted();
-
 private:
     void followRun();
     void filter();

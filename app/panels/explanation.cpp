@@ -2,6 +2,8 @@
 
 #include <QStringList>
 
+#include <map>
+
 #include "core/support/text.h"
 #include "widgets/text.h"
 
@@ -34,11 +36,14 @@ QString fallbackHtml(const Fallback& fallback) {
         html += "<p><b>To reach one:</b> " + escapedHtml(fallback.remedy.advice) + ".</p>";
     }
     if (!fallback.candidates.empty()) {
-        html += headingHtml("Kernels that were passed over") + "<ul>";
+        std::map<std::string, QStringList> kernelsByReason;
         for (const PassedOver& candidate : fallback.candidates) {
-            html += "<li><i>" + escapedHtml(candidate.kernel) + "</i>: " + escapedHtml(candidate.reason) + "</li>";
+            kernelsByReason[candidate.reason] << escapedHtml(candidate.kernel);
         }
-        html += "</ul>";
+        html += headingHtml("Kernels that were passed over");
+        for (const auto& [reason, kernels] : kernelsByReason) {
+            html += "<p>" + sentenceHtml(reason) + "<br><span class='muted'>" + kernels.join("<br>") + "</span></p>";
+        }
     }
     return html;
 }

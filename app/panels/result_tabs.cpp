@@ -56,6 +56,11 @@ ResultTabs::ResultTabs(Workspace& workspace)
         });
     }
     connect(&workspace, &Workspace::runSelected, this, &ResultTabs::showRuns);
+    connect(&workspace, &Workspace::allKernelsRan, this, [this] {
+        if (const RunPtr& shown = workspace_.selection().run; shown && shown->run.passed()) {
+            setCurrentWidget(times_);
+        }
+    });
     connect(&workspace, &Workspace::positionChanged, this, &ResultTabs::showCell);
     connect(&workspace, &Workspace::weightChanged, this, &ResultTabs::showQuantization);
     connect(&workspace.runs(), &RunList::added, this, [this](const RunPtr& record) {
@@ -116,7 +121,9 @@ void ResultTabs::showRuns() {
         panes[1]->setRun(runs[1], runs[0]);
         panes[1]->setVisible(runs[1] != nullptr);
     }
-    if (runs[0] && currentWidget() == quantization_) {
+    const RunPtr& selected = workspace_.selection().run;
+    const bool hidesFailure = selected && !selected->run.passed() && currentWidget() == times_;
+    if (hidesFailure || (selected && currentWidget() == quantization_)) {
         setCurrentWidget(tabOf(Panel::Divergence));
     }
     const RunPtr& beside = workspace_.selection().beside;

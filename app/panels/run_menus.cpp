@@ -1,5 +1,6 @@
 #include "app/panels/run_menus.h"
 
+#include <QActionGroup>
 #include <QInputDialog>
 #include <QMenu>
 
@@ -16,6 +17,16 @@ QAction* addCheck(QMenu& menu, const QString& text, bool checked, const std::fun
     QAction* action = menu.addAction(text, &menu, apply);
     action->setCheckable(true);
     action->setChecked(checked);
+    return action;
+}
+
+/// One of several, which is drawn round.
+QAction* addOption(QMenu& menu, const QString& text, bool chosen, const std::function<void()>& apply) {
+    QAction* action = addCheck(menu, text, chosen, apply);
+    // A group of its own gives the look. The menu is refilled from the workspace, which keeps the options exclusive.
+    auto* group = new QActionGroup(&menu);
+    group->addAction(action);
+    QObject::connect(action, &QObject::destroyed, group, &QObject::deleteLater);
     return action;
 }
 
@@ -63,8 +74,8 @@ void addFaults(QMenu& menu, Workspace& workspace, const FaultSet& kept) {
             FaultSet faults = kept;
             faults.push_back(&fault);
             QAction* action =
-                addCheck(menu, toQString(fault.id), std::ranges::count(workspace.settings().faults, &fault) > 0,
-                         editingSettings(workspace, [faults](RunSettings& next) { next.faults = faults; }));
+                addOption(menu, toQString(fault.id), std::ranges::count(workspace.settings().faults, &fault) > 0,
+                          editingSettings(workspace, [faults](RunSettings& next) { next.faults = faults; }));
             action->setToolTip(plainTooltip(toQString(fault.title)));
             try {
                 if (workspace.weight()) {
@@ -84,19 +95,19 @@ void fillActivationMenu(QMenu& menu, Workspace& workspace, const std::function<v
     const ActivationSpec& current = workspace.activation();
     const bool given = current.kind == ActivationKind::Given;
     for (const Named<ActivationKind>& row : kActivationKinds) {
-        addCheck(menu, toQString(row.name), current.kind == row.value,
-                 editingActivation(workspace, [kind = row.value](ActivationSpec& next) {
-                     next.kind = kind;
-                     next.given = {};
-                     next.path.clear();
-                 }));
+        addOption(menu, toQString(row.name), current.kind == row.value,
+                  editingActivation(workspace, [kind = row.value](ActivationSpec& next) {
+                      next.kind = kind;
+                      next.given = {};
+                      next.path.clear();
+                  }));
     }
-    addCheck(menu, QMenu::tr("From a file…"), given, askForFile);
+    addOption(menu, QMenu::tr("From a file…"), given, askForFile);
     menu.addSeparator();
     const QStringList shapes{"[in]", "[rows, in]", "[batch, rows, in]"};
     for (int rank = 1; rank <= shapes.size(); ++rank) {
-        addCheck(menu, QMenu::tr("Rank %1: %2").arg(rank).arg(shapes[rank - 1]), !given && current.rank == rank,
-                 editingActivation(workspace, [rank](ActivationSpec& next) { next.rank = rank; }))
+        addOption(menu, QMenu::tr("Rank %1: %2").arg(rank).arg(shapes[rank - 1]), !given && current.rank == rank,
+                  editingActivation(workspace, [rank](ActivationSpec& next) { next.rank = rank; }))
             ->setEnabled(!given);
     }
     menu.addSeparator();
@@ -143,8 +154,8 @@ void fillPackMenu(QMenu& menu, Workspace& workspace) {
 
 void fillFaultMenu(QMenu& menu, Workspace& workspace) {
     const FaultSet& current = workspace.settings().faults;
-    addCheck(menu, QMenu::tr("No fault"), current.empty(),
-             editingSettings(workspace, [](RunSettings& next) { next.faults.clear(); }));
+    addOption(menu, QMenu::tr("No fault"), current.empty(),
+              editingSettings(workspace, [](RunSettings& next) { next.faults.clear(); }));
     addFaults(menu, workspace, {});
     menu.addSeparator();
     QMenu* second = menu.addMenu(QMenu::tr("A second fault"));

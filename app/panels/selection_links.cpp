@@ -70,7 +70,10 @@ void linkGrids(BlockGrids& grids, Workspace& workspace, Insight& insight) {
         } else if (grids.coloring() == GridColoring::BlockRead) {
             grids.setColoring(GridColoring::InputBlock);
         }
-        if (record && record->run.order != BlockOrder::Canonical) {
+        // The order that canonical bytes are mistaken for is input-block-major.
+        if (record && !record->run.passed() && record->run.order == BlockOrder::Canonical) {
+            grids.setRightOrder(BlockOrder::InputBlockMajor);
+        } else if (record && record->run.order != BlockOrder::Canonical) {
             grids.setRightOrder(record->run.order);
         }
     });

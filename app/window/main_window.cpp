@@ -133,15 +133,12 @@ void MainWindow::buildPages() {
 }
 
 QWidget* MainWindow::makePage(Panel panel) {
-    const auto showMatmul = [this] { reveal(Panel::Grids); };
     if (panel == Panel::Kernels) {
-        auto* page = new KernelsPage(workspace());
-        connect(page, &KernelsPage::runStarted, this, showMatmul);
-        return page;
+        return new KernelsPage(workspace());
     }
     if (panel == Panel::Audit) {
         auto* page = new AuditPage(workspace(), session_->exports);
-        connect(page, &AuditPage::tensorChosen, this, showMatmul);
+        connect(page, &AuditPage::tensorChosen, this, [this] { reveal(Panel::Grids); });
         return page;
     }
     return new BenchmarkPage(workspace());
@@ -184,6 +181,13 @@ void MainWindow::restoreLayout() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+    if (workspace().jobs().busy(Lane::Save)) {
+        // The user can still cancel it, but quitting must not lose a file that was asked for.
+        statusBar()->showMessage(tr("Closing when the work is done…"));
+        workspace().whenIdle(this, [this] { close(); });
+        event->ignore();
+        return;
+    }
     preferences_.setValue("geometry", saveGeometry());
     preferences_.setValue("docks", saveState(kLayoutVersion));
     preferences_.setValue("splitter", matmul_->splitter().saveState());
@@ -200,6 +204,9 @@ void MainWindow::followWorkspace() {
         if (lane != Lane::Inspect && lane != Lane::Shade && lane != Lane::Diagnose) {
             error_->hide();
         }
+        if (lane == Lane::Run) {
+            reveal(Panel::Grids);
+        }
     });
     connect(space, &Workspace::modelChanged, this, &MainWindow::showModel);
     connect(space, &Workspace::fileChanged, this, [this] {
@@ -212,10 +219,7 @@ void MainWindow::followWorkspace() {
             docks_.raise(Panel::Diagnosis);
         }
     });
-    connect(&session_->kernels, &KernelSession::checked, this, [this] {
-        reveal(Panel::Grids);
-        reveal(Panel::Diagnosis);
-    });
+    connect(&session_->kernels, &KernelSession::checked, this, [this] { reveal(Panel::Diagnosis); });
     connect(&session_->exports, &Exports::done, this,
             [this](const QString& message) { statusBar()->showMessage(message, kMessageMilliseconds); });
 }

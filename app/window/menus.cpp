@@ -181,14 +181,11 @@ void MenuBuilder::addRunMenu() {
     Session* const session = &session_;
     MainWindow* const window = &window_;
     begin(tr("&Run"));
-    add(tr("&Run"), {}, Needs::Weight, [window] {
-        window->reveal(Panel::Grids);
-        window->workspace().run();
+    add(tr("&Run"), {}, Needs::Weight, [session] {
+        session->workspace.run();
     })->setShortcuts({tr("F5"), tr("Ctrl+Return")});
-    add(tr("Run &All Kernels"), tr("Shift+F5"), Needs::Weight, [session, window] {
-        window->reveal(Panel::Grids);
-        session->workspace.runAllKernels(session->kernels.kernel());
-    });
+    add(tr("Run &All Kernels"), tr("Shift+F5"), Needs::Weight,
+        [session] { session->workspace.runAllKernels(session->kernels.kernel()); });
     add(tr("Audit the &Model"), tr("F6"), Needs::Nothing, [window] { window->startAudit(); });
     add(tr("Ca&ncel"), tr("Esc"), Needs::Work, [session] { session->workspace.jobs().cancelAll(); });
     menu_->addSeparator();

@@ -25,7 +25,7 @@ body { font: 15px/1.45 system-ui, sans-serif; color: #1b1f24; background: #fff; 
 h1 { font-size: 1.4em; overflow-wrap: anywhere } h2 { font-size: 1.15em; margin-top: 1.6em } h4 { margin-bottom: .2em }
 table { border-collapse: collapse } th, td { text-align: left; padding: 3px 18px 3px 0; border-bottom: 1px solid #e3e6ea }
 pre { background: #f3f5f7; padding: .7em; white-space: pre-wrap } img { max-width: 100% }
-figure { display: inline-block; margin: 0 0 1em } figcaption { color: #59636e } .good { color: #0b6aa8 } .bad { color: #b93c00 }
+figure { display: inline-block; margin: 0 0 1em } figcaption, .muted { color: #59636e } .good { color: #0b6aa8 } .bad { color: #b93c00 }
 </style>
 )";
 

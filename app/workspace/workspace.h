@@ -83,7 +83,7 @@ public:
     // Runs. Each of these replaces the one that is under way, and selects the last run that it adds.
     void run();
     void runEach(const std::vector<RunSettings>& variants);
-    /// `extra` is run too, if it fits the weight.
+    /// This one selects a run that fails, or else the fastest. `extra` is run too, if it fits the weight.
     void runAllKernels(const std::optional<UserKernel>& extra = std::nullopt);
     /// Repeats the selected run with the remedy for its fallback, which stays in the settings.
     void applyRemedy(const Remedy& remedy);
@@ -113,19 +113,23 @@ signals:
     void settingsChanged();
     /// `selection().run` or `selection().beside`.
     void runSelected();
+    void allKernelsRan();
     /// The cell, the block or the element.
     void positionChanged();
     /// `message` gives the cause, and `advice` the next step.
     void failed(const QString& message, const QString& advice);
 
 private:
+    /// Which of several runs is selected when they are done.
+    enum class Choice : std::uint8_t { Last, MostTelling };
+
     void openWith(const std::filesystem::path& path, const std::function<Document()>& read, const std::string& tensor,
                   bool reloading = false);
     void adopt(const Document& document, const WeightPtr& weight);
     void prepareWeight(const Document& document, const std::string& name, const Format* quantizeTo);
     void changeWeight(const WeightPtr& weight, const RunPtr& record);
-    void startRuns(const std::vector<RunSettings>& variants);
-    void finishRun(RunRecord record);
+    void startRuns(const std::vector<RunSettings>& variants, Choice choice = Choice::Last);
+    void finishRun(const RunPtr& record);
     void showRun(const RunPtr& record);
     RunPtr keep(RunRecord record);
     void placeCell(Cell cell);

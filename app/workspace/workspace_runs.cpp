@@ -5,6 +5,16 @@
 #include "widgets/text.h"
 
 namespace quantlens {
+namespace {
+
+/// Of the runs from that number on, one that fails, or else the fastest.
+RunPtr mostTellingOf(const std::vector<RunPtr>& runs, int firstNumber) {
+    return std::ranges::min(runs, {}, [&](const RunPtr& record) {
+        return std::tuple(record->number < firstNumber, record->run.passed(), record->run.seconds);
+    });
+}
+
+}  // namespace
 
 void Workspace::runEach(const std::vector<RunSettings>& variants) {
     withOperands([this, variants] { startRuns(variants); });
@@ -22,11 +32,11 @@ void Workspace::runAllKernels(const std::optional<UserKernel>& extra) {
         if (weight() && extra && extra->format == &weight()->view.format()) {
             variants.push_back({.userKernel = extra});
         }
-        startRuns(variants);
+        startRuns(variants, Choice::MostTelling);
     });
 }
 
-void Workspace::startRuns(const std::vector<RunSettings>& variants) {
+void Workspace::startRuns(const std::vector<RunSettings>& variants, Choice choice) {
     if (!weight()) {
         emit failed(tr("There is no weight to multiply."), tr("Open a model and select a tensor."));
         return;
@@ -50,7 +60,16 @@ void Workspace::startRuns(const std::vector<RunSettings>& variants) {
             }
             return recordRun(operands, variants.back(), ofOneRun);
         },
-        [this](RunRecord record) { finishRun(std::move(record)); });
+        [this, choice, count = std::ssize(variants)](RunRecord record) {
+            RunPtr chosen = keep(std::move(record));
+            if (choice == Choice::MostTelling) {
+                chosen = mostTellingOf(runs_.all(), chosen->number - static_cast<int>(count) + 1);
+            }
+            finishRun(chosen);
+            if (choice == Choice::MostTelling) {
+                emit allKernelsRan();
+            }
+        });
 }
 
 void Workspace::applyRemedy(const Remedy& remedy) {
@@ -80,7 +99,7 @@ void Workspace::compare(const Comparison& files) {
             [this](RunRecord record) {
                 // The built-in kernels can then be run on the same activation.
                 setActivation(record.activation);
-                finishRun(std::move(record));
+                finishRun(keep(std::move(record)));
             });
     });
 }
@@ -89,10 +108,14 @@ void Workspace::addRun(RunRecord record) {
     selectRun(keep(std::move(record)));
 }
 
-void Workspace::finishRun(RunRecord record) {
+void Workspace::finishRun(const RunPtr& record) {
     // A user who has gone on to another tensor is not pulled back.
-    if (const RunPtr kept = keep(std::move(record)); kept->weight == weight()) {
-        showRun(kept);
+    if (record->weight == weight()) {
+        // A new result is shown at its worst, and not where the last one was being looked at.
+        if (record->run.verdict.diverged > 0) {
+            selection_.cell.reset();
+        }
+        showRun(record);
     }
 }
 

@@ -101,6 +101,11 @@ private slots:
         user.click("Run all kernels");
         QCOMPARE(user.runCount(), std::ssize(settingsForAllKernels(user.workspace.weight()->view)));
         QCOMPARE(user.find<QTableView>("Runs").model()->rowCount(), user.runCount());
+        QVERIFY(!user.find<Plot>("Time per kernel").isEmpty());
+        for (const RunPtr& record : user.workspace.runs().all()) {
+            QVERIFY(record->run.passed() && record->run.seconds >= user.run().run.seconds);
+        }
+        user.press(Qt::ALT | Qt::Key_2);
         QVERIFY(!user.shows("Divergence map of the second run"));
 
         user.clickRow("Runs", 0);
@@ -113,8 +118,6 @@ private slots:
         user.choose("Side by side with", "no other");
         QVERIFY(!user.shows("Divergence map of the second run"));
 
-        user.press(Qt::ALT | Qt::Key_4);
-        QVERIFY(!user.find<Plot>("Time per kernel").isEmpty());
         user.clickRow("Runs", 1);
         const int before = user.runCount();
         user.press(Qt::Key_Delete);
