@@ -106,6 +106,9 @@ HistoryView::HistoryView(QWidget* parent)
     table_->setFont(smallFont());
     table_->setModel(model_);
     styleTable(*table_, tr("Each block's share"));
+    // Six columns of numbers in a narrow panel have no room for padding.
+    table_->setStyle(nullptr);
+    table_->horizontalHeader()->setStyle(nullptr);
     table_->setSelectionMode(QAbstractItemView::SingleSelection);
     table_->horizontalHeader()->setMinimumSectionSize(30);
     table_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);

@@ -10,8 +10,8 @@
 #include <QMessageBox>
 #include <QPainter>
 #include <QRegularExpression>
-#include <QSaveFile>
 
+#include "core/io/output_file.h"
 #include "core/support/error.h"
 #include "widgets/theme.h"
 
@@ -97,10 +97,7 @@ void View::addSaveAction(QMenu& menu, const QString& suffix, const std::function
 }
 
 void View::writeFile(const QString& path, const QByteArray& contents) {
-    QSaveFile file(path);
-    if (!file.open(QIODevice::WriteOnly) || file.write(contents) != contents.size() || !file.commit()) {
-        throw Error(tr("cannot write %1: %2").arg(path, file.errorString()).toStdString());
-    }
+    quantlens::writeFile(QFile::encodeName(path).toStdString(), std::string_view(contents.data(), contents.size()));
 }
 
 void View::fillWith(QWidget* child) {

@@ -179,6 +179,20 @@ private slots:
         QCOMPARE(errors[1], quantized.get({3, 64}) - values[3 * 96 + 64]);
     }
 
+    void barsThatDoNotFitScrollIntoSight() {
+        Plot plot("plot", "nothing");
+        plot.resize(400, 140);
+        std::vector<PlotBar> bars(30, {"kernel", 1, "1 ms"});
+        bars.back().highlighted = true;
+        plot.showBars("time", bars);
+        const Theme theme(plot.palette());
+        const int before = pixelsLike(plot.toImage(), theme.tint(theme.accent, 0.5));
+        for (int press = 0; press < 30; ++press) {
+            QTest::keyClick(&plot, Qt::Key_Down);
+        }
+        QVERIFY(pixelsLike(plot.toImage(), theme.tint(theme.accent, 0.5)) > before + 1000);
+    }
+
     void plotsFollowThePaletteAndSaveAsPdf() {
         Plot plot("plot", "nothing");
         plot.resize(300, 200);

@@ -150,8 +150,14 @@ void AnatomyView::light(Lit lit) {
 }
 
 AnatomyView::Lit AnatomyView::litByWeight(std::optional<int> element) const {
+    if (!anatomy_) {
+        return {};
+    }
     if (!element) {
-        return {.words = tr("Point at a weight to see the bits that make it, or at a byte to see what it serves.")};
+        return {
+            .words =
+                tr("w[0] = %1\n\nPoint at a weight to see the bits that make it, or at a byte to see what it serves.")
+                    .arg(toQString(anatomy_->formula(0).symbols))};
     }
     const WeightFormula formula = anatomy_->formula(*element);
     Lit lit{anatomy_->bitsOfWeight(*element), {}, anatomy_->itemsOfWeight(*element)};

@@ -1,7 +1,8 @@
 #include "widgets/models/table_model.h"
 
-#include <QGuiApplication>
+#include <QApplication>
 #include <QHeaderView>
+#include <QProxyStyle>
 #include <QTableView>
 
 #include "widgets/text.h"
@@ -9,6 +10,24 @@
 
 namespace quantlens {
 namespace {
+
+/// Keeps a right-aligned number clear of the left-aligned text in the next column.
+class PaddedCellStyle : public QProxyStyle {
+public:
+    explicit PaddedCellStyle(QObject* parent) : QProxyStyle(QApplication::style()->name()) { setParent(parent); }
+
+    int pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const override {
+        return metric == PM_FocusFrameHMargin ? 5 : QProxyStyle::pixelMetric(metric, option, widget);
+    }
+    QRect subElementRect(SubElement element, const QStyleOption* option, const QWidget* widget) const override {
+        const QRect rect = QProxyStyle::subElementRect(element, option, widget);
+        return element == SE_HeaderLabel ? rect.adjusted(3, 0, -3, 0) : rect;
+    }
+    QSize sizeFromContents(ContentsType type, const QStyleOption* option, const QSize& size,
+                           const QWidget* widget) const override {
+        return QProxyStyle::sizeFromContents(type, option, size, widget) + QSize(type == CT_HeaderSection ? 6 : 0, 0);
+    }
+};
 
 QVariant colorOfTone(TableCell::Tone tone) {
     if (tone == TableCell::Tone::Plain) {
@@ -77,6 +96,9 @@ QVariant TableModel::headerData(int section, Qt::Orientation orientation, int ro
 
 void styleTable(QTableView& table, const QString& accessibleName) {
     table.setAccessibleName(accessibleName);
+    auto* style = new PaddedCellStyle(&table);
+    table.setStyle(style);
+    table.horizontalHeader()->setStyle(style);
     table.setSelectionBehavior(QAbstractItemView::SelectRows);
     table.setAlternatingRowColors(true);
     table.setShowGrid(false);

@@ -108,7 +108,7 @@ QCPGraph* addPlotPoints(QCustomPlot& plot, const QString& name, std::span<const 
     QCPGraph* graph = plot.addGraph();
     graph->setName(name);
     graph->setData(xs, ys);
-    if (xs.isEmpty()) {
+    if (xs.isEmpty() || name.isEmpty()) {
         graph->removeFromLegend();
     }
     return graph;
@@ -141,8 +141,11 @@ void addPlotGuide(QCustomPlot& plot, QPointF first, QPointF second) {
     line->point2->setCoords(second);
 }
 
-QString withNote(const QString& title, const QString& note) {
-    return note.isEmpty() ? title : title + " (" + note + ")";
+void addPlotNote(QCustomPlot& plot, const QString& note) {
+    QCPItemText* item = addPlotText(plot, note, {}, Qt::AlignRight | Qt::AlignBottom);
+    item->setTextAlignment(Qt::AlignRight);
+    item->position->setType(QCPItemPosition::ptAxisRectRatio);
+    item->position->setCoords(1, 1);
 }
 
 }  // namespace
@@ -203,20 +206,23 @@ void Plot::showBars(const QString& valueTitle, std::vector<PlotBar> bars) {
                         Qt::AlignLeft | Qt::AlignVCenter);
         }
         const double line = plot.fontMetrics().height();
-        const auto fitRows = [&plot, row, line] {
-            const double room = std::max(plot.axisRect()->height() / line, 1.0);
+        const auto fitRows = [&plot, row, line, title = valueTitle] {
+            const double room = std::max(std::floor(plot.axisRect()->height() / line), 1.0);
             const double shown = std::clamp(row, room / 2, room);
             const double top = std::clamp(plot.yAxis->range().lower, -0.5, std::max(row - shown, 0.0) - 0.5);
             plot.yAxis->setRange(top, top + shown);
+            plot.xAxis->setLabel(
+                row <= shown ? title : tr("%1 (%2 of %3 shown; scroll for the rest)").arg(title).arg(shown).arg(row));
         };
         plot.yAxis->setRange(-0.5, row - 0.5);
         plot.yAxis->setRangeReversed(true);
         plot.yAxis->setTicks(false);
         plot.yAxis->grid()->setVisible(false);
-        // Rows keep a legible height, and those that do not fit are dragged into sight.
-        plot.setInteraction(QCP::iRangeDrag);
-        plot.axisRect()->setRangeDrag(Qt::Vertical);
-        plot.axisRect()->setRangeDragAxes(plot.xAxis, plot.yAxis);
+        // Rows keep a legible height, and those that do not fit are scrolled into sight.
+        connect(&plot, &QCustomPlot::mouseWheel, &plot, [&plot](const QWheelEvent* event) {
+            plot.yAxis->moveRange(event->angleDelta().y() / -60.0);
+            plot.replot();
+        });
         connect(&plot, &QCustomPlot::afterLayout, &plot, fitRows);
         plot.xAxis->rescale();
         plot.xAxis->setRange(0, plot.xAxis->range().upper * 1.03);
@@ -226,7 +232,8 @@ void Plot::showBars(const QString& valueTitle, std::vector<PlotBar> bars) {
 void Plot::showScatter(std::vector<QPointF> agreeing, std::vector<QPointF> diverged, const QString& note) {
     setBuilder([right = std::move(agreeing), wrong = std::move(diverged), note](QCustomPlot& plot) {
         const Theme theme(plot.palette());
-        setUpAxis(*plot.xAxis, {withNote(tr("ground truth"), note)});
+        setUpAxis(*plot.xAxis, {tr("ground truth")});
+        addPlotNote(plot, note);
         setUpAxis(*plot.yAxis, {tr("kernel")});
         addPlotGuide(plot, {0, 0}, {1, 1});
         const auto add = [&](const QString& name, std::span<const QPointF> points, const QCPScatterStyle& style) {
@@ -247,7 +254,8 @@ void Plot::showScatter(std::vector<QPointF> agreeing, std::vector<QPointF> diver
 void Plot::showHistogram(std::vector<double> counts, double firstExponent, double exponentStep, const QString& note) {
     setBuilder([all = std::move(counts), firstExponent, exponentStep, note](QCustomPlot& plot) {
         const Theme theme(plot.palette());
-        setUpAxis(*plot.xAxis, {withNote(tr("error ÷ tolerance"), note)});
+        setUpAxis(*plot.xAxis, {tr("error ÷ tolerance")});
+        addPlotNote(plot, note);
         setUpAxis(*plot.yAxis, {tr("cells"), true});
         QCPBars* within = addPlotBars(plot.xAxis, plot.yAxis, {}, theme.accent, 0.9 * exponentStep);
         QCPBars* beyond = addPlotBars(plot.xAxis, plot.yAxis, {}, theme.bad, 0.9 * exponentStep);
@@ -331,6 +339,15 @@ void Plot::addActionsTo(QMenu& menu) {
 
 void Plot::showEvent(QShowEvent* /*event*/) {
     Plot::finishDrawing();
+}
+
+void Plot::keyPressEvent(QKeyEvent* event) {
+    if (plot_ == nullptr || (event->key() != Qt::Key_Up && event->key() != Qt::Key_Down)) {
+        View::keyPressEvent(event);
+        return;
+    }
+    QWheelEvent notch({}, {}, {}, {0, event->key() == Qt::Key_Up ? 60 : -60}, {}, {}, Qt::NoScrollPhase, false);
+    QCoreApplication::sendEvent(plot_, &notch);
 }
 
 void Plot::resizeEvent(QResizeEvent* /*event*/) {

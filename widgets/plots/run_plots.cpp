@@ -90,15 +90,15 @@ void RunPlot::showStatistics() {
     QStringList notes;
     const std::int64_t plotted = std::ssize(statistics.agreeing) + std::ssize(statistics.diverged);
     if (kind_ == Kind::TruthAgainstKernel && plotted < statistics.cells - statistics.notFinite) {
-        notes << tr("%1 of %2").arg(countText(plotted), countText(statistics.cells, "cell"));
+        notes << tr("%1 of\n%2").arg(countText(plotted), countText(statistics.cells, "cell"));
     }
     if (statistics.notFinite > 0) {
         notes << tr("%1 NaN or Inf left out").arg(countText(statistics.notFinite));
     }
     if (kind_ == Kind::TruthAgainstKernel) {
-        showScatter(statistics.agreeing, statistics.diverged, notes.join(", "));
+        showScatter(statistics.agreeing, statistics.diverged, notes.join('\n'));
     } else {
-        showHistogram(statistics.counts, kFirstBinExponent, kBinExponentStep, notes.join(", "));
+        showHistogram(statistics.counts, kFirstBinExponent, kBinExponentStep, notes.join('\n'));
     }
 }
 
