@@ -35,6 +35,7 @@ Banner::Banner(Tone tone, QWidget* parent)
     row->addWidget(label_, 1);
     row->addWidget(offer_);
     row->addWidget(dismiss);
+    offer_->setAutoDefault(false);
     offer_->hide();
     hide();
 }

@@ -1,48 +1,31 @@
 #include "app/panels/run_bar.h"
 
 #include <QBoxLayout>
-#include <QMenu>
 #include <QPushButton>
 #include <QSpinBox>
 
 #include "app/controls/choices.h"
 #include "app/controls/flow_layout.h"
-#include "app/controls/live_menu.h"
+#include "app/controls/menu_box.h"
 #include "app/controls/terms.h"
 #include "app/panels/run_menus.h"
 #include "app/workspace/kernel_session.h"
 #include "app/workspace/workspace.h"
 
 namespace quantlens {
-namespace {
-
-QPushButton* menuButton(const std::function<void(QMenu&)>& fill) {
-    auto* button = new QPushButton;
-    auto* menu = new QMenu(button);
-    fillWhenShown(*menu, fill);
-    button->setMenu(menu);
-    return button;
-}
-
-void setButtonWords(QPushButton& button, const QString& words) {
-    const int widest = 20 * button.fontMetrics().averageCharWidth();
-    button.setText(button.fontMetrics().elidedText(words, Qt::ElideRight, widest).replace('&', "&&"));
-}
-
-}  // namespace
 
 RunBar::RunBar(Workspace& workspace, KernelSession& kernels)
     : workspace_(workspace),
       kernels_(kernels),
       rows_(new QSpinBox),
-      activation_(menuButton(
+      activation_(new MenuBox(
           [this](QMenu& menu) { fillActivationMenu(menu, workspace_, [this] { emit activationFileRequested(); }); })),
       order_(new QComboBox),
       storage_(new QComboBox),
       precision_(new QComboBox),
       provider_(new QComboBox),
-      packs_(menuButton([this](QMenu& menu) { fillPackMenu(menu, workspace_); })),
-      fault_(menuButton([this](QMenu& menu) { fillFaultMenu(menu, workspace_); })),
+      packs_(new MenuBox([this](QMenu& menu) { fillPackMenu(menu, workspace_); })),
+      fault_(new MenuBox([this](QMenu& menu) { fillFaultMenu(menu, workspace_); })),
       threads_(makeThreadsBox()) {
     rows_->setRange(1, kMostActivationRows);
     order_->addItem(tr("as loaded"));
@@ -126,10 +109,10 @@ void RunBar::store() {
     settings.precision = chosen<Precision>(*precision_).value_or(Precision::Exact);
     settings.threads = threads_->value();
     settings.kernel = nullptr;
-    settings.userKernel.reset();
     if (provider_->currentIndex() < builtInProviders_) {
+        settings.userKernel.reset();
         settings.provider = provider_->currentData().toString().toStdString();
-    } else if (provider_->currentData().toBool()) {
+    } else if (provider_->currentData().toBool() && !settings.userKernel) {
         settings.userKernel = kernels_.kernel();
     }
     workspace_.setSettings(settings);
@@ -154,9 +137,9 @@ void RunBar::showSettings() {
     choose(*order_, settings.order);
     choose(*storage_, settings.storage);
     choose(*precision_, std::optional(settings.precision));
-    setButtonWords(*activation_, activationWords(activation));
-    setButtonWords(*packs_, packWords(settings));
-    setButtonWords(*fault_, settings.faults.empty() ? tr("none") : toQString(idsOf(settings.faults, " + ")));
+    activation_->setWords(activationWords(activation));
+    packs_->setWords(packWords(settings));
+    fault_->setWords(settings.faults.empty() ? tr("none") : toQString(idsOf(settings.faults, " + ")));
     showProviders();
     for (QWidget* control : std::array<QWidget*, 6>{order_, storage_, precision_, packs_, fault_, threads_}) {
         control->setEnabled(!settings.userKernel);
@@ -172,7 +155,8 @@ void RunBar::showProviders() {
     }
     provider_->setCurrentIndex(std::max(0, provider_->findData(toQString(settings.provider))));
     const WeightPtr& weight = workspace_.weight();
-    if (const auto& own = kernels_.kernel(); own && weight && own->format == &weight->view.format()) {
+    const std::optional<UserKernel>& own = kernels_.kernel();
+    if (settings.userKernel || (own && weight && own->format == &weight->view.format())) {
         provider_->addItem(tr("my kernel"), true);
     }
     if (settings.kernel != nullptr) {

@@ -3,12 +3,12 @@
 #include <QWidget>
 
 class QComboBox;
-class QPushButton;
 class QSpinBox;
 
 namespace quantlens {
 
 class KernelSession;
+class MenuBox;
 class Workspace;
 
 /// The settings of the next run, and the buttons that start it. It holds no state: it edits the workspace's.
@@ -33,13 +33,13 @@ private:
     Workspace& workspace_;
     KernelSession& kernels_;
     QSpinBox* rows_;
-    QPushButton* activation_;
+    MenuBox* activation_;
     QComboBox* order_;
     QComboBox* storage_;
     QComboBox* precision_;
     QComboBox* provider_;
-    QPushButton* packs_;
-    QPushButton* fault_;
+    MenuBox* packs_;
+    MenuBox* fault_;
     QSpinBox* threads_;
     int builtInProviders_ = 0;
 };

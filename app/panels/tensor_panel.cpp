@@ -30,12 +30,9 @@ TensorPanel::TensorPanel(Workspace& workspace)
     tree_->setUniformRowHeights(true);
     tree_->setAllColumnsShowFocus(true);
     tree_->setIndentation(14);
-    tree_->setTextElideMode(Qt::ElideMiddle);
     QHeaderView* header = tree_->header();
     header->setStretchLastSection(false);
     header->setSectionResizeMode(TensorTreeModel::NameColumn, QHeaderView::Stretch);
-    header->resizeSection(TensorTreeModel::FormatColumn, fontMetrics().horizontalAdvance("IQ2_XXS") + 10);
-    header->resizeSection(TensorTreeModel::ShapeColumn, fontMetrics().horizontalAdvance("128256×4096") + 10);
     summary_->setWordWrap(true);
     summary_->setIndent(2);
 
@@ -82,6 +79,7 @@ void TensorPanel::rebuild() {
     } else {
         summary_->setText(model.path().empty() ? tr("%1, built in").arg(all) : tr("%1, %2").arg(all, bytesText(bytes)));
     }
+    fitColumnsToNames();
     followWeight();
 }
 
@@ -107,7 +105,22 @@ void TensorPanel::enterTree() {
 }
 
 void TensorPanel::resizeEvent(QResizeEvent* /*event*/) {
-    tree_->setColumnHidden(TensorTreeModel::ShapeColumn, width() < 48 * fontMetrics().averageCharWidth());
+    fitColumnsToNames();
+}
+
+/// Names come first. Shapes show only where there is room for them too.
+void TensorPanel::fitColumnsToNames() {
+    const auto widthOf = [this](TensorTreeModel::Column column) {
+        return fontMetrics().horizontalAdvance(model_->longestText(column)) + 12;
+    };
+    int room = width() - style()->pixelMetric(QStyle::PM_ScrollBarExtent) - 2 * tree_->indentation() -
+               widthOf(TensorTreeModel::NameColumn);
+    for (const auto column : {TensorTreeModel::FormatColumn, TensorTreeModel::ShapeColumn}) {
+        const int widest = 16 * fontMetrics().averageCharWidth();
+        tree_->setColumnWidth(column, std::min(widest, widthOf(column)));
+        room -= widthOf(column);
+    }
+    tree_->setColumnHidden(TensorTreeModel::ShapeColumn, room < 0);
 }
 
 }  // namespace quantlens

@@ -26,6 +26,7 @@ private:
     void followWeight();
     void select(const QModelIndex& index);
     void enterTree();
+    void fitColumnsToNames();
 
     Workspace& workspace_;
     TensorTreeModel* model_;

@@ -22,8 +22,14 @@ std::string_view layerOf(std::string_view name) {
     return {};
 }
 
-std::string shapeWords(const Shape& shape) {
-    return fmt::format("{}", fmt::join(shape, "×"));
+QString tensorCellText(const TensorInfo& info, int column) {
+    if (column == TensorTreeModel::NameColumn) {
+        const std::size_t layerSize = layerOf(info.name).size();
+        const QString name = nameText(std::string_view(info.name).substr(layerSize > 0 ? layerSize + 1 : 0));
+        return info.problem.empty() ? name : QStringLiteral("⚠ ") + name;
+    }
+    return nameText(column == TensorTreeModel::FormatColumn ? info.typeName
+                                                            : fmt::format("{}", fmt::join(info.shape, "×")));
 }
 
 bool hasEveryWord(const TensorInfo& info, const QStringList& words) {
@@ -128,15 +134,18 @@ QVariant TensorTreeModel::data(const QModelIndex& index, int role) const {
     if (role == Qt::ToolTipRole) {
         return tensorTooltip(*info);
     }
-    if (role != Qt::DisplayRole) {
-        return {};
+    return role == Qt::DisplayRole ? tensorCellText(*info, index.column()) : QVariant();
+}
+
+QString TensorTreeModel::longestText(Column column) const {
+    constexpr std::size_t kSampled = 300;
+    QString longest = headerData(column, Qt::Horizontal, Qt::DisplayRole).toString();
+    for (const TensorInfo& info : model_.tensors().first(std::min(kSampled, model_.tensors().size()))) {
+        if (const QString text = tensorCellText(info, column); text.size() > longest.size()) {
+            longest = text;
+        }
     }
-    if (index.column() == NameColumn) {
-        const std::size_t layerSize = layerOf(info->name).size();
-        const QString name = nameText(std::string_view(info->name).substr(layerSize > 0 ? layerSize + 1 : 0));
-        return info->problem.empty() ? name : QStringLiteral("⚠ ") + name;
-    }
-    return nameText(index.column() == FormatColumn ? info->typeName : shapeWords(info->shape));
+    return longest;
 }
 
 QVariant TensorTreeModel::headerData(int section, Qt::Orientation orientation, int role) const {

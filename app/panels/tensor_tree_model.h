@@ -23,6 +23,8 @@ public:
     void setModel(const Model& model, const QString& filter);
 
     [[nodiscard]] std::size_t shownCount() const { return shownCount_; }
+    /// Of the title and the first few hundred tensors, since the layers of a model repeat.
+    [[nodiscard]] QString longestText(Column column) const;
     /// Null for the row of a layer.
     [[nodiscard]] const TensorInfo* tensorAt(const QModelIndex& index) const;
     [[nodiscard]] QModelIndex indexOfTensor(std::size_t tensor) const;

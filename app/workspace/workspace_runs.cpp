@@ -14,6 +14,19 @@ RunPtr mostTellingOf(const std::vector<RunPtr>& runs, int firstNumber) {
     });
 }
 
+std::optional<BlockIndex> firstMisreadBlock(const RunRecord& record, std::int64_t row) {
+    const RecoveredWeight* recovered = record.recovered.get();
+    if (recovered == nullptr || recovered->grid != record.weight->blocks.storage().grid()) {
+        return std::nullopt;
+    }
+    for (BlockIndex at{row, 0}; at.block < recovered->grid.blocksPerRow; ++at.block) {
+        if (recovered->reads[recovered->grid.slotOf(BlockOrder::Canonical, at)].kind != BlockRead::Kind::Right) {
+            return at;
+        }
+    }
+    return std::nullopt;
+}
+
 }  // namespace
 
 void Workspace::runEach(const std::vector<RunSettings>& variants) {
@@ -156,6 +169,7 @@ void Workspace::showRun(const RunPtr& record) {
         const bool sameDiverges = errorRatio(truth.values[index], truth.tolerances(verdict.arithmetic)[index],
                                              record->run.output.floats()[index]) > 1;
         placeCell(verdict.diverged == 0 || (before && sameDiverges) ? same : verdict.worst);
+        selection_.block = firstMisreadBlock(*record, selection_.block->row).value_or(*selection_.block);
     }
     emit runSelected();
     emit positionChanged();

@@ -9,6 +9,7 @@
 #include <QTest>
 #include <QWheelEvent>
 
+#include <cstdio>
 #include <ctime>
 
 #include "app/window/main_window.h"
@@ -226,6 +227,7 @@ void measureStart() {
 
 int main(int argc, char** argv) {
     const QApplication application(argc, argv);
+    std::setvbuf(stdout, nullptr, _IOLBF, 0);
     const int runs = QApplication::arguments().value(1, "1000").toInt();
     quantlens::test::measureStart();
     quantlens::test::measureWeight({768, 3072}, runs);

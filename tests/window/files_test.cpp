@@ -92,8 +92,7 @@ private slots:
         user.type("Shape", "15x768");
         user.click("Open");
         VERIFY_HAS(user.textOf("Error"), "bytes");
-        user.type("Shape", "14x768");
-        user.click("Open");
+        user.type("Shape", "14x768\r");
         QCOMPARE(user.workspace.weight()->view.decode(), dumped.decode());
 
         user.click("Run");
