@@ -175,8 +175,11 @@ void HistoryView::clear() {
 void HistoryView::setSelectedBlock(std::optional<BlockIndex> block) {
     const QScopedValueRollback quiet(selecting_, true);
     const std::vector<HistoryStep>& steps = model_->steps();
-    const auto found = std::ranges::find(steps, block.value_or(BlockIndex{-1, -1}), &HistoryStep::block);
-    table_->setCurrentIndex(model_->index(static_cast<int>(found - steps.begin()), HistoryModel::BlockColumn));
+    // A dense weight's step covers many inputs, and is named by the first.
+    const auto reached = std::ranges::count_if(steps, [&](const HistoryStep& step) {
+        return block && step.block.row == block->row && step.block.block <= block->block;
+    });
+    table_->setCurrentIndex(model_->index(static_cast<int>(reached) - 1, HistoryModel::BlockColumn));
 }
 
 QString HistoryView::summary() const {

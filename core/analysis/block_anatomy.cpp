@@ -190,7 +190,7 @@ WeightFormula BlockAnatomy::levelTerm(int element) const {
 WeightFormula BlockAnatomy::formula(int element) const {
     const Format& format = *format_;
     if (!format.isPacked()) {
-        return term(Role::Value, element);
+        return {nameOf({}), anatomyNumber(valueOf({}))};
     }
     const auto product = [&](Role whole, Role part) {
         return format.has(part) ? joinTerms(term(whole, element), "·", term(part, element)) : term(whole, element);

@@ -37,7 +37,7 @@ Tiling visibleTiling(const Viewport& viewport, const CellLayout& layout) {
 }
 
 int swatchWidth(const LegendEntry& entry) {
-    return static_cast<int>(std::min<std::size_t>(10 * entry.colors.size(), entry.colors.size() > 200 ? 56 : 40));
+    return static_cast<int>(std::min<std::size_t>(10 * entry.colors.size(), entry.colors.size() > 200 ? 56 : 32));
 }
 
 }  // namespace

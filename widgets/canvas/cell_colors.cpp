@@ -80,13 +80,9 @@ std::vector<LegendEntry> CellColors::legend() const {
     switch (scale_) {
         case CellScale::Index:
             return {bar("0", 0, levelOf(top_), countText(static_cast<std::int64_t>(top_)))};
-        case CellScale::Magnitude: {
-            LegendEntry linear{"0", {}, numberText(top_, 3)};
-            for (int step = 0; step < kLevels; ++step) {
-                linear.colors.emplace_back((*this)(top_ * (static_cast<float>(step) / (kLevels - 1))));
-            }
-            return {linear};
-        }
+        case CellScale::Magnitude:
+            return {bar("0", 0, kLevels / 2 - 1, numberText(top_ * std::pow(0.5F, 1 / exponent_), 2)),
+                    bar({}, kLevels / 2, kLevels - 1, numberText(top_, 3))};
         case CellScale::Excess:
             return {bar("0", 0, kLevels / 2 - 1, "1"), bar({}, kLevels / 2, kLevels - 1, "10⁶ ✗")};
         case CellScale::Match:

@@ -1,24 +1,17 @@
 #include "widgets/canvas/cell_renderer.h"
 
-#include <QThreadPool>
 #include <QtConcurrent/QtConcurrentRun>
 
 #include <cmath>
 
 #include "widgets/canvas/cell_colors.h"
+#include "widgets/drawing_threads.h"
 
 namespace quantlens {
 namespace {
 
 /// Reading more cells than this for one picture would take longer than a user waits.
 constexpr std::int64_t kMostCellsReadDirectly = std::int64_t{1} << 21;
-
-/// Apart from the global pool, so that a picture never queues behind a matmul or another canvas's long pass.
-QThreadPool* drawingThreads() {
-    static QThreadPool pool;
-    pool.setMaxThreadCount(8);
-    return &pool;
-}
 
 template <class Result, class Work>
 std::unique_ptr<QFutureWatcher<Result>> startDrawingJob(Work work, CellRenderer* renderer,

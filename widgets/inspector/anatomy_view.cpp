@@ -74,17 +74,13 @@ void AnatomyView::setSelectedElement(std::optional<int> element) {
 }
 
 QRectF AnatomyView::rectOfBit(int bit) const {
-    const QRectF byte = tableOf(Table::Kind::Bytes).cell(bit / 8).adjusted(0, 0, -2, -1);
+    const QRectF byte = bytesTable().cell(bit / 8).adjusted(0, 0, -2, -1);
     // The most significant bit is on the left, as in the hex digits above it.
     return {byte.right() - (bit % 8 + 1) * byte.width() / 8, byte.top(), byte.width() / 8, byte.height()};
 }
 
 QRectF AnatomyView::rectOfWeight(int element) const {
-    return tableOf(Table::Kind::WeightColors).cell(element);
-}
-
-const AnatomyView::Table& AnatomyView::tableOf(Table::Kind kind) const {
-    return *std::ranges::find(tables_, kind, &Table::kind);
+    return weightsTable().cell(element);
 }
 
 QFont AnatomyView::hexFont() const {
@@ -134,10 +130,14 @@ void AnatomyView::layOut() {
         }
     };
 
-    add(Table::Kind::WeightColors, 0, format.blockSize, 6, format.blockSize > 64 ? 8 : line);
+    if (format.isPacked()) {
+        add(Table::Kind::WeightColors, 0, format.blockSize, 6, format.blockSize > 64 ? 8 : line);
+    }
     addFields(false);
     addFields(true);
-    add(Table::Kind::WeightValues, 0, format.blockSize, metrics.horizontalAdvance("−0.00888") + 2, line);
+    if (format.isPacked()) {
+        add(Table::Kind::WeightValues, 0, format.blockSize, metrics.horizontalAdvance("−0.00888") + 2, line);
+    }
     setMinimumHeight(top);
     update();
 }
@@ -152,6 +152,12 @@ void AnatomyView::light(Lit lit) {
 AnatomyView::Lit AnatomyView::litByWeight(std::optional<int> element) const {
     if (!anatomy_) {
         return {};
+    }
+    if (!anatomy_->format().isPacked()) {
+        return {element ? anatomy_->bitsOfWeight(0) : BlockBits(),
+                element ? 1U : 0U,
+                {},
+                toQString(anatomy_->describe({}))};
     }
     if (!element) {
         return {
@@ -333,7 +339,7 @@ void AnatomyView::keyPressEvent(QKeyEvent* event) {
         QWidget::keyPressEvent(event);
         return;
     }
-    const int row = tableOf(Table::Kind::WeightColors).columns;
+    const int row = weightsTable().columns;
     const int step = std::array{-1, -row, 1, row}[event->key() - Qt::Key_Left];
     const int element = selected_ ? std::clamp(*selected_ + step, 0, anatomy_->format().blockSize - 1) : 0;
     setSelectedElement(element);

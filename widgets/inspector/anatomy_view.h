@@ -68,7 +68,9 @@ private:
     [[nodiscard]] Lit litByWeight(std::optional<int> element) const;
     [[nodiscard]] Lit litByItems(const std::vector<FieldItem>& items) const;
     [[nodiscard]] std::optional<Lit> litAt(QPointF point) const;
-    [[nodiscard]] const Table& tableOf(Table::Kind kind) const;
+    [[nodiscard]] const Table& bytesTable() const { return tables_[0]; }
+    /// The coloured weights, or a dense format's one value.
+    [[nodiscard]] const Table& weightsTable() const { return tables_[1]; }
 
     void paintMargin(QPainter& painter, const Theme& theme, const Table& table) const;
     void paintByte(QPainter& painter, const Theme& theme, int index) const;

@@ -144,6 +144,8 @@ void addPlotGuide(QCustomPlot& plot, QPointF first, QPointF second) {
 void addPlotNote(QCustomPlot& plot, const QString& note) {
     QCPItemText* item = addPlotText(plot, note, {}, Qt::AlignRight | Qt::AlignBottom);
     item->setTextAlignment(Qt::AlignRight);
+    item->setPadding({0, 0, 2, 5});
+    item->setColor(Theme(plot.palette()).mutedText);
     item->position->setType(QCPItemPosition::ptAxisRectRatio);
     item->position->setCoords(1, 1);
 }

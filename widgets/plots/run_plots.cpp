@@ -5,12 +5,15 @@
 #include <algorithm>
 #include <cmath>
 
+#include "widgets/drawing_threads.h"
 #include "widgets/text.h"
 
 namespace quantlens {
 namespace {
 
 constexpr std::int64_t kMostScatterPoints = 1200;
+/// Up to this size the last run's plot stays until the next is ready, which spares a flicker.
+constexpr std::int64_t kMostCellsInABlink = 1'000'000;
 constexpr double kFirstBinExponent = -4;
 constexpr double kBinExponentStep = 0.25;
 constexpr int kHistogramBins = 48;
@@ -29,13 +32,13 @@ namespace {
 
 /// Agreeing and diverged cells are thinned apart, so that one wrong cell in a million is still plotted.
 std::shared_ptr<CellStatistics> gatherStatistics(const GroundTruth& truth, std::span<const float> output,
-                                                 const Verdict& verdict) {
+                                                 const Verdict& verdict, const Progress& progress) {
     auto statistics = std::make_shared<CellStatistics>();
     statistics->cells = std::ssize(output);
     const std::span<const float> tolerances = truth.tolerances(verdict.arithmetic);
     const std::array totals{verdict.cells - verdict.diverged, verdict.diverged};
     std::array<std::int64_t, 2> credit{totals};
-    for (std::int64_t index = 0; index < std::ssize(output); ++index) {
+    for (std::int64_t index = 0; index < std::ssize(output) && !progress.cancelled(); ++index) {
         if (!std::isfinite(output[index]) || !std::isfinite(truth.values[index])) {
             ++statistics->notFinite;
             continue;
@@ -62,19 +65,26 @@ RunPlot::RunPlot(Kind kind, QWidget* parent)
            parent),
       kind_(kind) {}
 
-RunPlot::~RunPlot() = default;
+RunPlot::~RunPlot() {
+    progress_->cancel();
+}
 
 void RunPlot::setRun(std::shared_ptr<const GroundTruth> truth, const Run& run) {
     job_.reset();
+    std::exchange(progress_, std::make_shared<Progress>())->cancel();
     if (!truth || std::ssize(run.output.floats()) != truth->cellCount()) {
         clear();
         return;
     }
+    if (truth->cellCount() > kMostCellsInABlink) {
+        clear();
+    }
     job_ = std::make_unique<QFutureWatcher<std::shared_ptr<CellStatistics>>>();
     connect(job_.get(), &QFutureWatcherBase::finished, this, &RunPlot::showStatistics);
-    job_->setFuture(QtConcurrent::run([kept = std::move(truth), output = run.output, verdict = run.verdict] {
-        return gatherStatistics(*kept, output.floats(), verdict);
-    }));
+    job_->setFuture(QtConcurrent::run(
+        drawingThreads(), [progress = progress_, kept = std::move(truth), output = run.output, verdict = run.verdict] {
+            return gatherStatistics(*kept, output.floats(), verdict, *progress);
+        }));
 }
 
 void RunPlot::finishDrawing() {

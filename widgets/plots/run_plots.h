@@ -29,6 +29,7 @@ private:
     void showStatistics();
 
     Kind kind_;
+    std::shared_ptr<Progress> progress_ = std::make_shared<Progress>();
     std::unique_ptr<QFutureWatcher<std::shared_ptr<CellStatistics>>> job_;
 };
 
