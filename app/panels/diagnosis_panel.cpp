@@ -1,6 +1,7 @@
 #include "app/panels/diagnosis_panel.h"
 
 #include <QBoxLayout>
+#include <QEvent>
 #include <QPushButton>
 #include <QTextBrowser>
 
