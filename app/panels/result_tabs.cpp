@@ -1,12 +1,12 @@
 #include "app/panels/result_tabs.h"
 
-#include <QAbstractItemView>
 #include <QBoxLayout>
-#include <QComboBox>
+#include <QMenu>
 
 #include <map>
 
 #include "app/controls/flow_layout.h"
+#include "app/controls/menu_box.h"
 #include "app/panels/run_pane.h"
 #include "app/panels/run_views.h"
 #include "app/workspace/file_text.h"
@@ -24,7 +24,7 @@ ResultTabs::ResultTabs(Workspace& workspace)
       times_(
           new Plot(tr("Time per kernel"), tr("Press Run all kernels (Shift+F5) to time every kernel on this weight."))),
       quantization_(new QuantizationErrorMap),
-      beside_(new QComboBox) {
+      beside_(new MenuBox([this](QMenu& menu) { listRuns(menu); })) {
     setAccessibleName(tr("Results"));
     setDocumentMode(true);
     addPair(
@@ -35,17 +35,13 @@ ResultTabs::ResultTabs(Workspace& workspace)
     setTabToolTip(addTab(quantization_, tr("Quantization error")), tr("How far quantizing moved each weight."));
     maps_[1]->map()->setAccessibleName(tr("Divergence map of the second run"));
 
-    beside_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    beside_->setMinimumContentsLength(11);
-    beside_->view()->setMinimumWidth(64 * fontMetrics().averageCharWidth());
+    beside_->setMinimumWidth(12 * fontMetrics().averageCharWidth());
     QWidget* corner =
         captioned(tr("Side by side with"), beside_,
                   tr("Shows a second run beside the selected one. Ctrl+click in the run table does too."));
     corner->layout()->setContentsMargins(0, 0, 4, 1);
     setCornerWidget(corner);
 
-    connect(beside_, &QComboBox::activated, this,
-            [this] { workspace_.showBeside(workspace_.runs().numbered(beside_->currentData().toInt())); });
     for (RunPane* pane : maps_) {
         connect(pane->map(), &DivergenceMap::cellSelected, this, [this, pane](Cell cell) {
             if (pane == paneOf(workspace_.selection().beside)) {
@@ -63,12 +59,6 @@ ResultTabs::ResultTabs(Workspace& workspace)
     });
     connect(&workspace, &Workspace::positionChanged, this, &ResultTabs::showCell);
     connect(&workspace, &Workspace::weightChanged, this, &ResultTabs::showQuantization);
-    connect(&workspace.runs(), &RunList::added, this, [this](const RunPtr& record) {
-        beside_->insertItem(1, runLead(*record) + " · " + runDetails(*record), record->number);
-    });
-    connect(&workspace.runs(), &RunList::removed, this,
-            [this](const RunPtr& record) { beside_->removeItem(beside_->findData(record->number)); });
-    beside_->addItem(tr("no other run"), 0);
     showRuns();
     showQuantization();
 }
@@ -82,6 +72,19 @@ void ResultTabs::addPair(const PanePair& panes, const QString& title, const QStr
         row->addWidget(pane, 1);
     }
     setTabToolTip(addTab(page, title), plainTooltip(definition));
+}
+
+void ResultTabs::listRuns(QMenu& menu) {
+    // More would not fit a small screen. Any run can be picked in the table.
+    constexpr int kMostListed = 26;
+    menu.addAction(tr("No other run"), this, [this] { workspace_.showBeside(nullptr); });
+    const std::vector<RunPtr>& runs = workspace_.runs().all();
+    for (const RunPtr& record : std::span(runs).last(std::min<std::size_t>(runs.size(), kMostListed))) {
+        const QString words = QString(runLead(*record) + " · " + runDetails(*record)).replace('&', "&&");
+        menu.addAction(words, this,
+                       [this, number = record->number] { workspace_.showBeside(workspace_.runs().numbered(number)); })
+            ->setEnabled(record != workspace_.selection().run);
+    }
 }
 
 QWidget* ResultTabs::tabOf(Panel panel) const {
@@ -127,7 +130,7 @@ void ResultTabs::showRuns() {
         setCurrentWidget(tabOf(Panel::Divergence));
     }
     const RunPtr& beside = workspace_.selection().beside;
-    beside_->setCurrentIndex(beside ? beside_->findData(beside->number) : 0);
+    beside_->setWords(beside ? tr("run %1").arg(beside->number) : tr("none"));
     showCell();
     showTimes();
 }

@@ -7,10 +7,11 @@
 #include "app/window/window_host.h"
 #include "app/workspace/run_record.h"
 
-class QComboBox;
+class QMenu;
 
 namespace quantlens {
 
+class MenuBox;
 class Plot;
 class QuantizationErrorMap;
 class RunPane;
@@ -34,6 +35,7 @@ private:
     using PanePair = std::array<RunPane*, 2>;
 
     void addPair(const PanePair& panes, const QString& title, const QString& definition);
+    void listRuns(QMenu& menu);
     void showRuns();
     void showCell();
     void showTimes();
@@ -47,7 +49,7 @@ private:
     PanePair plots_;
     Plot* times_;
     QuantizationErrorMap* quantization_;
-    QComboBox* beside_;
+    MenuBox* beside_;
 };
 
 }  // namespace quantlens

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <tuple>
 #include <unordered_map>
 
 #include "app/workspace/file_text.h"
@@ -68,21 +69,25 @@ void TensorTreeModel::setModel(const Model& model, const QString& filter) {
         branches_[branch].tensors.push_back(tensor);
         ++shownCount_;
     }
-    sortLayersByNumber();
+    sortLayers();
     endResetModel();
 }
 
-/// Many files list their tensors alphabetically, which puts layer 10 before layer 2.
-void TensorTreeModel::sortLayersByNumber() {
-    const auto family = [](const Branch& branch) { return branch.layer.substr(0, branch.layer.rfind('.') + 1); };
-    for (auto first = branches_.begin(); first != branches_.end();) {
-        const auto last = std::find_if(first + 1, branches_.end(), [&](const Branch& branch) {
-            return branch.layer.empty() || first->layer.empty() || family(branch) != family(*first);
-        });
-        std::ranges::sort(first, last, {},
-                          [](const Branch& branch) { return std::pair(branch.layer.size(), branch.layer); });
-        first = last;
+/// Files list their tensors alphabetically, which puts layer 10 before layer 2, or in no order at all.
+void TensorTreeModel::sortLayers() {
+    std::unordered_map<std::string_view, std::size_t> placeOfFamily;
+    for (Branch& branch : branches_) {
+        const std::string_view family = branch.layer.substr(0, branch.layer.rfind('.') + 1);
+        const std::size_t own = branch.tensors.front();
+        branch.place = branch.layer.empty() ? own : placeOfFamily.try_emplace(family, own).first->second;
+        // A GGUF lists a layer's tensors in the order in which they are used, which is worth keeping.
+        if (model_.kind() == FileKind::Safetensors) {
+            std::ranges::sort(branch.tensors, {},
+                              [this](std::size_t tensor) -> std::string_view { return model_.tensors()[tensor].name; });
+        }
     }
+    std::ranges::sort(branches_, {},
+                      [](const Branch& branch) { return std::tuple(branch.place, branch.layer.size(), branch.layer); });
 }
 
 const TensorInfo* TensorTreeModel::tensorAt(const QModelIndex& index) const {

@@ -41,9 +41,11 @@ private:
     struct Branch {
         std::string_view layer;
         std::vector<std::size_t> tensors;
+        /// The same for all layers of a family, such as "blk", which stay together.
+        std::size_t place = 0;
     };
 
-    void sortLayersByNumber();
+    void sortLayers();
 
     Model model_;
     std::vector<Branch> branches_;

@@ -115,7 +115,9 @@ private slots:
         QVERIFY(!user.find<CellCanvas>("Divergence map of the second run").isEmpty());
         user.clickCell("Divergence map", {1, 1});
         QCOMPARE(user.run().number, 1);
-        user.choose("Side by side with", "no other");
+        user.chooseFromButton("Side by side with", {"Run 2 "});
+        QCOMPARE(user.workspace.selection().beside->number, 2);
+        user.chooseFromButton("Side by side with", {"No other run"});
         QVERIFY(!user.shows("Divergence map of the second run"));
 
         user.clickRow("Runs", 1);
