@@ -48,7 +48,8 @@ void onBusError(int signal, siginfo_t* details, void* context) {
     if (repaired) {
         return;
     }
-    if ((earlierBusAction.sa_flags & SA_SIGINFO) != 0) {
+    // A one-shot handler counts on the default action when the fault repeats, so the kernel has to deliver it.
+    if ((earlierBusAction.sa_flags & SA_SIGINFO) != 0 && (earlierBusAction.sa_flags & SA_RESETHAND) == 0) {
         earlierBusAction.sa_sigaction(signal, details, context);
     } else {
         ::sigaction(signal, &earlierBusAction, nullptr);

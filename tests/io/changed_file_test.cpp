@@ -1,4 +1,10 @@
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <QTest>
+
+#include <csignal>
 
 #include "core/analysis/activation.h"
 #include "core/analysis/audit.h"
@@ -48,6 +54,25 @@ private slots:
         std::filesystem::last_write_time(folder_.write("m", contents_), time);
         QVERIFY(heap.hasChanged());
         QVERIFY(quantized.storage().bytes().as(StorageKind::File).hasChanged());
+    }
+
+    void anotherBusErrorStillEndsTheProcess() {
+        const auto path = folder_.write("m", contents_);
+        const pid_t child = ::fork();
+        if (child == 0) {
+            ::prctl(PR_SET_DUMPABLE, 0);
+            struct sigaction once{};
+            once.sa_sigaction = [](int, siginfo_t*, void*) {};
+            once.sa_flags = SA_SIGINFO | SA_RESETHAND;
+            ::sigaction(SIGBUS, &once, nullptr);
+            const Model model = Model::open(path);
+            (void)::raise(SIGBUS);
+            (void)::raise(SIGBUS);
+            ::_exit(0);
+        }
+        int status = 0;
+        QCOMPARE(::waitpid(child, &status, 0), child);
+        QVERIFY(WIFSIGNALED(status) && WTERMSIG(status) == SIGBUS);
     }
 
     void aReplacementIsSeen() {
