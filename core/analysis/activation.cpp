@@ -7,6 +7,7 @@
 #include <numbers>
 #include <random>
 
+#include "core/analysis/ground_truth.h"
 #include "core/dispatch/matmul.h"
 #include "core/format/table.h"
 
@@ -23,8 +24,10 @@ Shape generatedShape(const ActivationSpec& spec, std::int64_t in) {
     return spec.rank == 2 ? Shape{spec.rows, in} : Shape{spec.batch, spec.rows, in};
 }
 
-TensorView generatedActivation(const ActivationSpec& spec, std::int64_t in) {
+TensorView generatedActivation(const ActivationSpec& spec, const Shape& weight) {
+    const std::int64_t in = weight.columns();
     const Shape shape = generatedShape(spec, in);
+    throwIfTooManyCells(shape.rows(), weight.rows());
     const HeapBytes memory = Bytes::allocate(float32Format().bytesFor(shape.elementCount()));
     const std::span<float> values = memory.as<float>();
     if (spec.kind == ActivationKind::Gaussian) {
@@ -73,7 +76,7 @@ void fillGaussian(std::span<float> values, std::uint64_t seed) {
 }
 
 TensorView makeActivation(const ActivationSpec& spec, const Shape& weight) {
-    const TensorView x = spec.kind == ActivationKind::Given ? spec.given : generatedActivation(spec, weight.columns());
+    const TensorView x = spec.kind == ActivationKind::Given ? spec.given : generatedActivation(spec, weight);
     matmulShape(x.shape(), weight);
     return spec.strided ? asEverySecondElement(x) : x;
 }

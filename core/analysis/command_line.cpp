@@ -3,27 +3,36 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
+
+#include "core/support/text.h"
 
 namespace quantlens {
 namespace {
+
+std::string shellWord(std::string_view word) {
+    constexpr std::string_view kPlainLetters =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/:=@";
+    if (!word.empty() && word.find_first_not_of(kPlainLetters) == std::string_view::npos) {
+        return std::string(word);
+    }
+    // Pasted as they are, control characters would steer the terminal even from inside quotes.
+    const bool needsEscapes = printable(word) != word;
+    std::string quoted = needsEscapes ? "$'" : "'";
+    for (const char letter : word) {
+        if (needsEscapes && kPlainLetters.find(letter) == std::string_view::npos) {
+            quoted += fmt::format("\\{:03o}", static_cast<unsigned char>(letter));
+        } else {
+            quoted += letter == '\'' ? std::string_view("'\\''") : std::string_view(&letter, 1);
+        }
+    }
+    return quoted + '\'';
+}
 
 class ShellLine {
 public:
     explicit ShellLine(std::string_view command) : text_(fmt::format("quantlens {}", command)) {}
 
-    void add(std::string_view word) {
-        const bool isPlain = !word.empty() && std::ranges::all_of(word, [](unsigned char letter) {
-            return letter < 128 &&
-                   (std::isalnum(letter) != 0 ||
-                    std::string_view("_-+.,/:=@").find(static_cast<char>(letter)) != std::string_view::npos);
-        });
-        text_ += isPlain ? " " : " '";
-        for (const char letter : word) {
-            text_ += letter == '\'' ? std::string_view("'\\''") : std::string_view(&letter, 1);
-        }
-        text_ += isPlain ? "" : "'";
-    }
+    void add(std::string_view word) { text_ += ' ' + shellWord(word); }
     template <class Value>
     void add(std::string_view option, const Value& value) {
         add(option);

@@ -57,6 +57,9 @@ struct GroundTruth : Product {
     std::optional<NonFiniteSource> nonFinite;
 };
 
+/// Throws an Error if this machine cannot hold a product of that size.
+void throwIfTooManyCells(std::int64_t rows, std::int64_t columns);
+
 /// Streams the weight a few rows at a time. Throws an Error that gives both shapes if they do not fit.
 GroundTruth computeGroundTruth(const TensorView& x, const TensorView& weight, Parallelism parallelism = {});
 

@@ -1,10 +1,6 @@
 #include "core/analysis/multiplier.h"
 
-#include <fmt/format.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cstring>
 
 #include "core/support/arithmetic.h"
 
@@ -100,13 +96,8 @@ QUANTLENS_WIDEST_VECTORS void sumLaneRows(const GroupedRows& x, const LaneRows& 
 }
 
 Product blankProduct(std::int64_t rows, std::int64_t columns) {
-    constexpr std::int64_t kBytesPerCell = sizeof(double) + kArithmetics.size() * sizeof(float);
-    const std::int64_t cells = Shape{rows, columns}.elementCount();
-    // Linux grants more than it has and kills the process later. The output and a replay need as much again.
-    if (cells * kBytesPerCell > ::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE) / 2) {
-        throw Error(fmt::format("not enough memory for the ground truth of {} × {} outputs: use fewer activation rows",
-                                rows, columns));
-    }
+    throwIfTooManyCells(rows, columns);
+    const std::int64_t cells = rows * columns;
     Product product{rows, columns, std::vector<double>(cells)};
     for (std::vector<float>& table : product.toleranceTables) {
         table.resize(cells);

@@ -164,6 +164,7 @@ private slots:
     }
 
     void aCommandLineIsQuotedForTheShell() {
+        QCOMPARE(matmulCommandLine({"m", "a\033'b"}, {.rank = 1}, {}), "quantlens matmul m $'a\\033\\047b' --vector");
         QCOMPARE(matmulCommandLine({"my model.gguf", "it's[2]"}, {.rows = 3}, {.packs = {}}),
                  "quantlens matmul 'my model.gguf' 'it'\\''s[2]' --rows 3 --packs none");
         QCOMPARE(matmulCommandLine({"m.gguf", "-$(w)"}, {.rank = 1}, {}),
