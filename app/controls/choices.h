@@ -39,7 +39,7 @@ void addFormats(QComboBox& box, const std::function<bool(const Format&)>& wanted
 const Format* chosenFormat(const QComboBox& box);
 void chooseFormat(QComboBox& box, const Format* format);
 
-inline constexpr int kMostActivationRows = 65536;
+inline constexpr int kMostTypedRows = 65536;
 
 /// Its zero reads "all".
 QSpinBox* makeThreadsBox();

@@ -103,7 +103,7 @@ BenchmarkPlan BenchmarkPage::plan() const {
                        .threads = {threads_->value()},
                        .cold = cold_->isChecked()};
     for (const QString& word : rows_->text().split(QRegularExpression("[,;\\s]+"), Qt::SkipEmptyParts)) {
-        plan.rows.push_back(parseInteger(word.toStdString(), 1, kMostActivationRows, "a row count"));
+        plan.rows.push_back(parseInteger(word.toStdString(), 1, kMostTypedRows, "a row count"));
     }
     if (plan.rows.empty()) {
         throw Error("give at least one row count");

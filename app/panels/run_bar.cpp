@@ -27,7 +27,7 @@ RunBar::RunBar(Workspace& workspace, KernelSession& kernels)
       packs_(new MenuBox([this](QMenu& menu) { fillPackMenu(menu, workspace_); })),
       fault_(new MenuBox([this](QMenu& menu) { fillFaultMenu(menu, workspace_); })),
       threads_(makeThreadsBox()) {
-    rows_->setRange(1, kMostActivationRows);
+    rows_->setRange(1, kMostTypedRows);
     order_->addItem(tr("as loaded"));
     addChoices(*order_, kBlockOrders);
     storage_->addItem(tr("as loaded"));

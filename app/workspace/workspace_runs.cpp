@@ -170,6 +170,9 @@ void Workspace::showRun(const RunPtr& record) {
                                              record->run.output.floats()[index]) > 1;
         placeCell(verdict.diverged == 0 || (before && sameDiverges) ? same : verdict.worst);
         selection_.block = firstMisreadBlock(*record, selection_.block->row).value_or(*selection_.block);
+        if (truth.nonFinite && truth.nonFinite->block) {
+            selectBlock(*truth.nonFinite->block);
+        }
     }
     emit runSelected();
     emit positionChanged();

@@ -43,6 +43,10 @@ private slots:
         QCOMPARE(user.workspace.weight()->name, "experts[2]");
         QCOMPARE(user.workspace.selection().block, BlockIndex(4, 1));
         QVERIFY(user.shows("Dispatch path"));
+
+        user.workspace.selectBlock({0, 0});
+        user.click("Run");
+        QCOMPARE(user.workspace.selection().block, BlockIndex(4, 1));
     }
 
     void anAuditOfAnotherModelIsDropped() {
