@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <random>
+#include <ranges>
 
 #include "core/analysis/activation.h"
 #include "core/format/encode.h"
@@ -160,11 +161,11 @@ std::vector<CheckRecipe> checkSweep(const Format& format) {
                                       {67, 259, 3},
                                       {2, 9, 4096 / std::max(32, format.blockSize)}}};
     std::vector<CheckRecipe> sweep;
-    for (auto data = kCheckData.rbegin(); data != kCheckData.rend(); ++data) {
+    for (const Named<CheckData>& data : kCheckData | std::views::reverse) {
         for (const auto& [rows, out, blocks] : sizes) {
             // An odd number of dense inputs leaves a tail for every vector width.
             sweep.push_back(
-                {&format, rows, out, format.isPacked() ? blocks : 32 * blocks - blocks % 2 * 13, data->value});
+                {&format, rows, out, format.isPacked() ? blocks : 32 * blocks - blocks % 2 * 13, data.value});
         }
     }
     return sweep;

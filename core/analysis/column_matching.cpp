@@ -179,7 +179,18 @@ std::optional<double> ColumnComparer::distance(std::int64_t replayed, std::int64
 }
 
 std::vector<std::int64_t> findPermutation(const ColumnComparer& compare, const Progress* progress) {
-    std::vector<std::int64_t> permutation = ColumnMatcher(compare, progress).match();
+    // The usual permutation of attention heads is one guess and not a search, so twins do not weaken it.
+    const Placement& placement = compare.placement;
+    std::vector<std::int64_t> permutation =
+        Placement::injected(placement.faults, placement.rows, placement.columns).permutation;
+    std::int64_t matching = 0;
+    while (matching < placement.writtenColumns && compare.distance(permutation[matching], matching)) {
+        ++matching;
+    }
+    if (matching == placement.writtenColumns) {
+        return permutation;
+    }
+    permutation = ColumnMatcher(compare, progress).match();
     return isMoreThanTwins(compare, permutation) ? permutation : std::vector<std::int64_t>();
 }
 

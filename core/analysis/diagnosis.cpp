@@ -69,13 +69,13 @@ public:
           parallelism_(parallelism),
           multiplier_(truth.x, parallelism),
           candidates_(candidatesFor(truth, output)),
-          screen_{judge(truth, output, Arithmetic::Float32).worst.column, truth.columns / 3, truth.columns * 2 / 3} {}
+          screen_{judge(truth, output, Arithmetic::Float32).worst.column, truth.columns / 3, truth.columns - 1} {}
 
-    /// The sets of that size that reproduce the output so closely, best first.
-    std::vector<const Candidate*> find(std::size_t size, Closeness needed) {
+    /// The sets of that size, with or without a transposed weight, that reproduce the output so closely, best first.
+    std::vector<const Candidate*> find(std::size_t size, bool transposed, Closeness needed) {
         std::vector<Candidate*> open;
         for (Candidate& candidate : candidates_) {
-            if (candidate.faults.size() == size) {
+            if (candidate.faults.size() == size && candidate.misreading.transposed == transposed) {
                 open.push_back(&candidate);
             }
         }
@@ -130,10 +130,10 @@ private:
 };
 
 /// An exact replay outranks a smaller one that needs rounding, since no rounding kernel is exact by chance.
-std::vector<const Candidate*> findBestCauses(CauseSearch& search, Closeness loosest) {
+std::vector<const Candidate*> findBestCauses(CauseSearch& search, bool transposed, Closeness loosest) {
     for (const Closeness needed : {Closeness::Exact, loosest}) {
         for (const std::size_t size : {1U, 2U}) {
-            if (std::vector<const Candidate*> found = search.find(size, needed); !found.empty()) {
+            if (std::vector<const Candidate*> found = search.find(size, transposed, needed); !found.empty()) {
                 return found;
             }
         }
@@ -173,8 +173,13 @@ Diagnosis diagnose(const GroundTruth& truth, std::span<const float> output, Para
         return diagnosis;
     }
     CauseSearch search(truth, output, parallelism);
-    const std::vector<const Candidate*> found =
-        findBestCauses(search, diagnosis.verdict.diverged > 0 ? Closeness::WithinRounding : Closeness::Exact);
+    const bool diverges = diagnosis.verdict.diverged > 0;
+    std::vector<const Candidate*> found =
+        findBestCauses(search, false, diverges ? Closeness::WithinRounding : Closeness::Exact);
+    // One row of a transposed weight takes a block for each input to screen, and no other fault resembles it.
+    if (found.empty() && diverges) {
+        found = findBestCauses(search, true, Closeness::WithinRounding);
+    }
     truth.weight.storage().bytes().throwIfChanged();
     if (!found.empty()) {
         const Candidate& best = *found.front();
