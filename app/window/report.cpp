@@ -131,6 +131,7 @@ std::vector<ReportFigure> drawReportFigures(const RunPtr& record) {
     draw(path, {kReportWidth, path.sizeHint().height()});
     DivergenceMap map;
     map.setRun(record->truth, record->run);
+    map.setSelectedCell(record->run.verdict.worst);
     draw(map, {kReportWidth, 300});
     for (const RunPlot::Kind kind : {RunPlot::Kind::TruthAgainstKernel, RunPlot::Kind::ErrorHistogram}) {
         RunPlot plot(kind);
