@@ -36,7 +36,8 @@ void addContenders(std::vector<Contender>& contenders, const BenchmarkPlan& plan
     }
 }
 
-std::vector<Contender> contendersFor(const BenchmarkPlan& plan, const Format& format, std::int64_t rows) {
+std::vector<Contender> contendersFor(const BenchmarkPlan& plan, const Format& format, WeightShape shape,
+                                     std::int64_t rows) {
     std::vector<Contender> all;
     for (const int threads : plan.threads) {
         for (const std::string& provider : plan.providers) {
@@ -52,6 +53,9 @@ std::vector<Contender> contendersFor(const BenchmarkPlan& plan, const Format& fo
             }
         }
     }
+    std::erase_if(all, [&](const Contender& contender) {
+        return contender.options.kernel != nullptr && !contender.options.kernel->takes(shape.out, shape.in);
+    });
     return all;
 }
 
@@ -67,11 +71,11 @@ void checkPlan(const BenchmarkPlan& plan) {
                 throw Error(fmt::format("a {} weight cannot be {}x{}: its rows are whole blocks of {}", format->name,
                                         shape.out, shape.in, format->blockSize));
             }
-        }
-        for (const std::int64_t rows : plan.rows) {
-            if (contendersFor(plan, *format, rows).empty()) {
-                throw Error(fmt::format("no provider that was asked for has a {} kernel in that precision and order",
-                                        format->name));
+            for (const std::int64_t rows : plan.rows) {
+                if (contendersFor(plan, *format, shape, rows).empty()) {
+                    throw Error(fmt::format(
+                        "no provider that was asked for has a {} kernel in that precision and order", format->name));
+                }
             }
         }
     }
@@ -98,8 +102,9 @@ std::vector<BenchmarkResult> runBenchmark(const BenchmarkPlan& plan, Progress* p
             const TensorView weight = syntheticWeight(*format, {shape.out, shape.in});
             for (const std::int64_t rows : plan.rows) {
                 Progress oneCase(&cases);
-                std::ranges::move(timeContenders(weight, rows, contendersFor(plan, *format, rows), plan, oneCase),
-                                  std::back_inserter(results));
+                std::ranges::move(
+                    timeContenders(weight, rows, contendersFor(plan, *format, shape, rows), plan, oneCase),
+                    std::back_inserter(results));
                 cases.advance();
             }
         }

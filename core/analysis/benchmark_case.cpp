@@ -17,7 +17,7 @@ namespace {
 
 /// Several times the largest last-level cache of a desktop or a cloud machine's share.
 constexpr std::int64_t kColdBytes = 600'000'000;
-constexpr std::int64_t kMostColdCopies = 4096;
+constexpr std::int64_t kMostColdCopies = 1 << 15;
 constexpr std::int64_t kPeakRounds = 50'000;
 
 /// Copies of a weight in one order, handed out in turn.
@@ -48,6 +48,11 @@ public:
     Entrant(const MatmulOptions& options, const GroundTruth& truth, WeightRotation& weights)
         : options_(options), truth_(truth), weights_(weights), y_(truth.cellCount()) {
         options_.trace = &trace_;
+        if (options.kernel != nullptr) {
+            // The plan's own kernels need not be in any registry.
+            registry_.add(*options.kernel);
+            options_.registry = &registry_;
+        }
         if (options.kernel != nullptr && options.kernel->external) {
             // Another library repacks a weight when it first sees it, which is loading and not to be timed.
             for (const TensorView& copy : weights.copies()) {
@@ -100,6 +105,7 @@ private:
     MatmulOptions options_;
     const GroundTruth& truth_;
     WeightRotation& weights_;
+    Registry registry_;
     Trace trace_;
     Scope scope_;
     std::vector<float> y_;

@@ -145,7 +145,8 @@ std::vector<RunSettings> settingsForAllKernels(const TensorView& weight, const R
         .storage = base.storage, .mode = DispatchMode::Registry, .threads = base.threads, .faults = base.faults};
     std::vector<RunSettings> all;
     for (const Kernel* kernel : Registry::standard().kernels()) {
-        if (kernel->available && &kernel->format() == &weight.format()) {
+        if (kernel->available && &kernel->format() == &weight.format() &&
+            kernel->takes(weight.rows(), weight.columns())) {
             RunSettings& settings = all.emplace_back(plain);
             settings.order = kernel->order();
             settings.precision = kernel->precision();

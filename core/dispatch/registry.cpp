@@ -30,16 +30,18 @@ const Registry& Registry::standard() {
 
 void Registry::add(const Provider& provider, Pack pack) {
     for (const Kernel& kernel : provider.kernels) {
-        if (packOf(kernel.key.weight) != pack) {
-            continue;
+        if (packOf(kernel.key.weight) == pack) {
+            add(kernel, provider.priority);
         }
-        std::vector<Entry>& entries = entries_[kernel.key];
-        if (std::ranges::find(entries, &kernel, &Entry::kernel) == entries.end()) {
-            const auto place =
-                std::ranges::find_if(entries, [&](const Entry& other) { return other.priority <= provider.priority; });
-            entries.insert(place, {&kernel, provider.priority});
-            kernels_.push_back(&kernel);
-        }
+    }
+}
+
+void Registry::add(const Kernel& kernel, int priority) {
+    std::vector<Entry>& entries = entries_[kernel.key];
+    if (std::ranges::find(entries, &kernel, &Entry::kernel) == entries.end()) {
+        entries.insert(std::ranges::find_if(entries, [&](const Entry& other) { return other.priority <= priority; }),
+                       {&kernel, priority});
+        kernels_.push_back(&kernel);
     }
 }
 

@@ -43,6 +43,7 @@ public:
     static const Registry& standard();
 
     void add(const Provider& provider, Pack pack);
+    void add(const Kernel& kernel, int priority = 0);
 
     /// The kernels under a key, best first, including those that this CPU cannot run.
     [[nodiscard]] std::span<const Entry> find(const KernelKey& key) const;

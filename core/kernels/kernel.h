@@ -55,7 +55,10 @@ struct Kernel {
     ActivationRounding rounding;
     /// Set instead of `function` by another library's kernel, which rounds and runs threads by itself.
     std::function<void(const TensorView& weight, const KernelCall& call, int threads)> external;
+    /// Set by such a kernel if it refuses some weights.
+    std::function<bool(std::int64_t out, std::int64_t in)> takesShape;
 
+    [[nodiscard]] bool takes(std::int64_t out, std::int64_t in) const { return !takesShape || takesShape(out, in); }
     [[nodiscard]] Precision precision() const {
         return arithmetic == Arithmetic::Float32 ? Precision::Exact : Precision::Fast;
     }

@@ -103,11 +103,14 @@ Provider makeGgmlProvider() {
     // The plain path takes every shape. It comes last, so that it is what asking for this provider gives.
     for (ggml_backend_buffer_type_t path : engine->paths()) {
         for (const Format* format : allFormats()) {
-            if (hasKernels(*format) && GgmlWeight::isSupported(device, path, *format)) {
+            const auto takes = [=](std::int64_t out, std::int64_t in) {
+                return GgmlWeight::pathTakes(device, path, *format, out, in);
+            };
+            if (hasKernels(*format) && takes(kMaxBlockSize, kMaxBlockSize)) {
                 const auto run = [engine, path](const TensorView& weight, const KernelCall& call, int threads) {
                     engine->multiply(path, weight, call, threads);
                 };
-                provider.offer(*format, {.arithmetic = ggmlArithmetic(*format), .external = run},
+                provider.offer(*format, {.arithmetic = ggmlArithmetic(*format), .external = run, .takesShape = takes},
                                std::span(kBlockOrders).first(1));
                 provider.kernels.back().name += "/" + ggmlPathName(path);
             }

@@ -18,9 +18,11 @@ ggml_tensor* productWith(ggml_context* context, ggml_tensor* weight, std::int64_
     return ggml_mul_mat(context, weight, ggml_new_tensor_2d(context, GGML_TYPE_F32, weight->ne[0], rows));
 }
 
-/// ggml decides by the buffer that a weight is in, so this asks about one in an empty buffer of that type.
-bool pathTakes(ggml_backend_dev_t device, ggml_backend_buffer_type_t path, const Format& format, std::int64_t out,
-               std::int64_t in) {
+}  // namespace
+
+// ggml decides by the buffer that a weight is in, so this asks about one in an empty buffer of that type.
+bool GgmlWeight::pathTakes(ggml_backend_dev_t device, ggml_backend_buffer_type_t path, const Format& format,
+                           std::int64_t out, std::int64_t in) {
     const auto type = static_cast<ggml_type>(format.ggmlType);
     if (format.ggmlType >= GGML_TYPE_COUNT || ggml_blck_size(type) != format.blockSize ||
         ggml_type_size(type) != static_cast<std::size_t>(format.blockBytes)) {
@@ -32,12 +34,6 @@ bool pathTakes(ggml_backend_dev_t device, ggml_backend_buffer_type_t path, const
     ggml_tensor* weight = ggml_new_tensor_2d(context.get(), type, in, out);
     weight->buffer = empty.get();
     return ggml_backend_dev_supports_op(device, productWith(context.get(), weight, 1));
-}
-
-}  // namespace
-
-bool GgmlWeight::isSupported(ggml_backend_dev_t device, ggml_backend_buffer_type_t path, const Format& format) {
-    return pathTakes(device, path, format, kMaxBlockSize, kMaxBlockSize);
 }
 
 GgmlWeight::GgmlWeight(ggml_backend_dev_t device, ggml_backend_buffer_type_t path, const KernelCall& call)

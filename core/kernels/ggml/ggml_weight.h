@@ -16,8 +16,8 @@ public:
     /// them. Throws an Error if the path does not take a weight of this shape.
     GgmlWeight(ggml_backend_dev_t device, ggml_backend_buffer_type_t path, const KernelCall& call);
 
-    /// Whether the path takes the format at all on this CPU.
-    static bool isSupported(ggml_backend_dev_t device, ggml_backend_buffer_type_t path, const Format& format);
+    static bool pathTakes(ggml_backend_dev_t device, ggml_backend_buffer_type_t path, const Format& format,
+                          std::int64_t out, std::int64_t in);
 
     void multiply(ggml_backend_t backend, const KernelCall& call);
 
