@@ -16,7 +16,7 @@ ModelContents readAnyFile(const ModelFile& file);
 bool looksLikeSafetensors(const ModelFile& file);
 
 /// This file alone.
-ModelContents readGguf(const ModelFile& file);
+ModelContents readGguf(const ModelFile& opened);
 /// With the other shards of its model, if it is one.
 ModelContents readGgufShards(const ModelFile& file);
 

@@ -74,7 +74,7 @@ private slots:
             GgufBuilder b{.bigEndian = bigEndian};
             const std::string inner = b.number(3, 4) + b.number(2, 8) + b.number(0xFFFE, 2) + b.number(7, 2);
             b.key("i8", 1, "\xFF").key("f32", 6, b.number(0x3FC00000, 4)).key("u64", 10, b.number(~0ULL, 8));
-            b.key("nested", 9, b.number(9, 4) + b.number(2, 8) + inner + inner);
+            b.key("nested", 9, b.number(9, 4) + b.number(2, 8).append(inner).append(inner));
             b.key("words", 9, b.number(8, 4) + b.number(3, 8) + b.string("a") + b.string("\xC3(") + b.string("c"));
             const Model model = open(b);
             const std::vector<MetadataEntry> entries = model.metadata();

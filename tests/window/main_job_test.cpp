@@ -149,7 +149,7 @@ private slots:
         user.press(Qt::Key_Down);
         const QString next = user.rowOf("Kernel registry", starred + 1);
         user.click("Run this kernel");
-        VERIFY_HAS(next, QString::fromStdString(user.run().run.name));
+        QVERIFY2(next.contains(QString::fromStdString(user.run().run.name)), qPrintable(next));
         QCOMPARE(user.runCount(), 2);
     }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "widgets/canvas/cell_colors.h"
 #include "widgets/text.h"
@@ -160,16 +161,16 @@ void CanvasPainter::paintLegend(const QRect& line) const {
         painter.drawText(line.adjusted(right - line.left(), 0, 2, 0), Qt::AlignVCenter, text);
         right -= kLegendGap;
     };
-    for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
-        writeLeftward(entry->after);
-        QImage swatch(static_cast<int>(entry->colors.size()), 1, QImage::Format_RGB32);
+    for (const auto& entry : std::views::reverse(entries)) {
+        writeLeftward(entry.after);
+        QImage swatch(static_cast<int>(entry.colors.size()), 1, QImage::Format_RGB32);
         for (int x = 0; x < swatch.width(); ++x) {
-            swatch.setPixelColor(x, 0, entry->colors[x]);
+            swatch.setPixelColor(x, 0, entry.colors[x]);
         }
-        right -= swatchWidth(*entry);
-        painter.drawImage(QRect(right, line.center().y() - 4, swatchWidth(*entry), 10), swatch);
+        right -= swatchWidth(entry);
+        painter.drawImage(QRect(right, line.center().y() - 4, swatchWidth(entry), 10), swatch);
         right -= kLegendGap;
-        writeLeftward(entry->before);
+        writeLeftward(entry.before);
     }
     const auto fits = [&](const QString& text) { return metrics.horizontalAdvance(text) <= right - line.left(); };
     const QString columnTitle = source.layout().columnTitle + " →";
