@@ -16,7 +16,8 @@ constexpr std::int64_t kMostActivationRows = std::int64_t{1} << 20;
 std::chrono::milliseconds parseTimeLimit(const std::string& text) {
     double seconds = 0;
     const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), seconds);
-    if (failure != std::errc() || end != text.data() + text.size() || !(seconds >= 0.01 && seconds <= 86400)) {
+    const bool isInRange = seconds >= 0.01 && seconds <= 86400;
+    if (failure != std::errc() || end != text.data() + text.size() || !isInRange) {
         throw Error(fmt::format("--time-limit is a number of seconds from 0.01 to 86400, not {}", quotedName(text)));
     }
     return std::chrono::round<std::chrono::milliseconds>(std::chrono::duration<double>(seconds));

@@ -16,7 +16,7 @@ RunPtr RunList::add(RunRecord record, std::span<const RunPtr> spared) {
         if (oldest == runs_.end()) {
             break;
         }
-        const RunPtr dropped = *oldest;
+        const RunPtr dropped = std::move(*oldest);
         runs_.erase(oldest);
         emit removed(dropped);
     }
