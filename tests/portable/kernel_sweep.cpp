@@ -1,5 +1,6 @@
 // Checks every kernel that this CPU can run against ground truth, and the golden digests. It needs no Qt, so it also
-// runs cross-compiled and under an emulator, where `--quick` keeps it short. A format's name limits it to that format.
+// runs cross-compiled and under an emulator, where `--quick` keeps it short. A format's name limits it to that format,
+// and `--no-codebooks` leaves out the formats whose kernels use gather instructions.
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -220,8 +221,10 @@ int main(int argc, char** argv) {
     namespace test = quantlens::test;
     std::vector<std::string_view> arguments(argv + 1, argv + argc);
     test::KernelSweep sweep(std::erase(arguments, "--quick") > 0);
+    const bool skipsCodebooks = std::erase(arguments, "--no-codebooks") > 0;
     for (const quantlens::Format* format : quantlens::allFormats()) {
-        if (hasKernels(*format) && (arguments.empty() || std::ranges::count(arguments, format->name) > 0)) {
+        const bool isWanted = arguments.empty() || std::ranges::count(arguments, format->name) > 0;
+        if (hasKernels(*format) && isWanted && (!skipsCodebooks || format->codebook.empty())) {
             sweep.run(*format);
         }
     }

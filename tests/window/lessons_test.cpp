@@ -21,7 +21,6 @@
 #include "widgets/plots/plots.h"
 
 namespace quantlens::test {
-namespace {
 
 const char* const kTeachersLesson = R"({
   "title": "Größe",
@@ -60,8 +59,6 @@ struct Classroom {
 Lesson lessonWith(const char* before, const char* after) {
     return parseLesson("mine", QByteArray(kTeachersLesson).replace(before, after));
 }
-
-}  // namespace
 
 class LessonsTest : public QObject {
     Q_OBJECT
