@@ -23,7 +23,8 @@ private slots:
             const std::string order = row["order"];
             distinct.insert(format + order + row["rows"].dump() + row["precision"].dump());
             QVERIFY(row["out"] == 37 && row["in"] == 768 && row["diverged"] == 0);
-            QVERIFY(row["kernel"].get<std::string>().find(format + "/" + order) != std::string::npos);
+            QVERIFY(row["kernel"].get<std::string>().find(std::string(format).append("/").append(order)) !=
+                    std::string::npos);
             QVERIFY(row["relative_rms_error"] > 0 &&
                     row["relative_rms_error"] < (row["precision"] == "exact" ? 2e-6 : 1e-2));
             QVERIFY(row["median_ms"].is_number());
