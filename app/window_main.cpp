@@ -169,6 +169,10 @@ int showWindow(int& argc, char** argv) {
             "--screenshot OUT.png need none.");
     }
     window.show();
+    if (options.lesson) {
+        // A dock that is raised before its window is on screen does not stay in front.
+        window.reveal(Panel::Lessons);
+    }
     if (options.screenshot) {
         saveScreenshot(window, *options.screenshot);
         return kExitAgrees;

@@ -58,7 +58,7 @@ WeightPtr generateLessonWeight(const LessonWeight& spec, Progress& progress) {
             encodeBlocks(format, values, blocks);
         }
     });
-    return weightInMemory("Lesson", "lesson.weight", TensorView(heap.bytes, format, shape));
+    return weightInMemory("the lesson", "lesson.weight", TensorView(heap.bytes, format, shape));
 }
 
 ActivationSpec lessonActivation(const LessonSetup& setup) {

@@ -27,6 +27,8 @@ QDockWidget* Docks::find(Panel panel) const {
 }
 
 void Docks::raise(Panel panel) const {
+    // Qt picks the tab when the stacking order changes, which it does not for a dock that was raised while hidden.
+    find(panel)->lower();
     find(panel)->raise();
 }
 

@@ -261,7 +261,7 @@ QWidget& MainWindow::widgetOf(Panel panel) {
 void MainWindow::reveal(Panel panel) {
     if (QDockWidget* dock = docks_.find(panel)) {
         dock->show();
-        dock->raise();
+        docks_.raise(panel);
         return;
     }
     QWidget& widget = widgetOf(panel);

@@ -10,6 +10,7 @@
 #include <QTemporaryDir>
 #include <QTest>
 
+#include "app/controls/sight.h"
 #include "app/lessons/lesson_player.h"
 #include "app/lessons/lessons_panel.h"
 #include "app/window/main_window.h"
@@ -70,6 +71,18 @@ private slots:
         QVERIFY(library.lessons.size() >= 10 && library.problems.empty());
     }
     void cleanup() { qunsetenv("QUANTLENS_LESSONS"); }
+
+    void aLessonStartedBeforeTheWindowShowsCanComeToTheFront() {
+        MainWindow window;
+        window.resetLayout();
+        window.workspace().setModel(sampleModel());
+        window.workspace().jobs().waitUntilIdle();
+        window.startLesson("two-orders");
+        window.show();
+        window.reveal(Panel::Lessons);
+        window.settle();
+        QVERIFY(isInSight(*window.findChild<LessonsPanel*>()));
+    }
 
     void everyStepMakesGoodItsClaim_data() {
         QTest::addColumn<QString>("id");
