@@ -8,6 +8,8 @@ namespace {
 
 /// Long enough for the clock, and for caches to settle after another task's turn.
 constexpr double kSampleSeconds = 2e-3;
+/// Beside a run this long, cold caches and sleeping threads do not show.
+constexpr double kLongRunSeconds = 0.05;
 constexpr int kFewestRounds = 3;
 
 /// The mean time of as many runs as fill a sample.
@@ -34,9 +36,9 @@ std::vector<Timing> timeInTurns(std::span<const TimedTask> tasks, double seconds
             if (progress != nullptr) {
                 progress->throwIfCancelled();
             }
-            // A short task finds the caches as the one before left them, so its first sample only warms them up.
+            // A task finds the caches and threads as the one before left them, so its first sample only warms them up.
             const double first = takeSample(tasks[task]);
-            samples[task].push_back(first < 2 * kSampleSeconds ? takeSample(tasks[task]) : first);
+            samples[task].push_back(first < kLongRunSeconds ? takeSample(tasks[task]) : first);
             if (tasks[task].afterSample) {
                 tasks[task].afterSample();
             }

@@ -19,19 +19,22 @@ BlockOrder orderAtLoad(const TensorView& weight, const RunSettings& settings) {
     return settings.order.value_or(followsKernel ? settings.kernel->order() : weight.order());
 }
 
-/// A short call is repeated, since the first one pays for cold caches and for waking threads.
+/// A short call is repeated and its best time kept, since the first one pays for cold caches and for waking threads,
+/// and any of them may have to share a core with a window that is drawing.
 template <class Call>
-double medianSecondsOf(const Call& call) {
-    constexpr double kBudgetSeconds = 0.01;
-    constexpr std::size_t kMostCalls = 7;
-    std::vector<double> times;
-    for (double spent = 0; spent < kBudgetSeconds && times.size() < kMostCalls; spent += times.back()) {
+double fastestSecondsOf(const Call& call) {
+    constexpr double kBudgetSeconds = 0.04;
+    constexpr int kMostCalls = 7;
+    double fastest = std::numeric_limits<double>::infinity();
+    double spent = 0;
+    for (int calls = 0; calls < kMostCalls && spent < kBudgetSeconds; ++calls) {
         const auto start = std::chrono::steady_clock::now();
         call();
-        times.push_back(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+        const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+        fastest = std::min(fastest, seconds);
+        spent += seconds;
     }
-    std::ranges::sort(times);
-    return times[(times.size() - 1) / 2];
+    return fastest;
 }
 
 Shape outputShapeOf(const GroundTruth& truth) {
@@ -91,7 +94,7 @@ Run runOfDispatcher(const GroundTruth& truth, const RunSettings& settings, Progr
     // A cell that the kernel does not write must not pass on what an earlier run left in this memory.
     std::ranges::fill(output, std::numeric_limits<float>::quiet_NaN());
     Scope scope;
-    run.seconds = medianSecondsOf([&] {
+    run.seconds = fastestSecondsOf([&] {
         scope.reset();
         matmul(truth.x, weight, output, scope, options);
     });

@@ -52,7 +52,7 @@ struct Run {
     StorageKind storage = StorageKind::Heap;
     /// Float32, shaped as the activation with `out` in place of `in`. `floats()` gives the cells.
     TensorView output;
-    /// Of the call with its adapters; the median of a few, if it is short. Zero for a foreign output.
+    /// Of the call with its adapters; the best of a few, if it is short. Zero for a foreign output.
     double seconds = 0;
     double gigabytesPerSecond = 0;
     double gigaflops = 0;
