@@ -67,11 +67,15 @@ std::string whyNoKernel(const TensorView& weight, std::int64_t rows, const Matmu
         return fmt::format("no kernel is registered for {} weights: the {} pack is missing", key.weight.toString(),
                            nameOf(packOf(key.weight)));
     }
-    for (const Registry::Entry& entry : entries) {
-        const Objection objection = objectionTo(entry, rows, options);
-        if (objection != Objection::OtherKernel && objection != Objection::OtherProvider) {
-            return fmt::format("{} was passed over: {}", entry.kernel->name,
-                               inWords(objection, *entry.kernel, options));
+    // A kernel that the precision allows came nearer to serving than one that it does not.
+    for (const Precision allowed : {options.precision, Precision::Fast}) {
+        for (const Registry::Entry& entry : entries) {
+            const Objection objection = objectionTo(entry, rows, options);
+            if (entry.kernel->precision() <= allowed && objection != Objection::OtherKernel &&
+                objection != Objection::OtherProvider) {
+                return fmt::format("{} was passed over: {}", entry.kernel->name,
+                                   inWords(objection, *entry.kernel, options));
+            }
         }
     }
     return fmt::format("{} has no kernel for {} weights",

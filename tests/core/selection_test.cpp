@@ -42,6 +42,9 @@ private slots:
         high_.offer(q8, {.arithmetic = Arithmetic::Bf16, .minRows = 8, .function = writeNumber<4>});
         high_.offer(formatNamed("Q4_1"), {.arithmetic = Arithmetic::Int8, .function = writeNumber<5>});
         absent_.offer(q8, {.features = "quantum units", .available = false, .function = writeNumber<6>});
+        absent_.offer(
+            q8,
+            {.arithmetic = Arithmetic::Int8, .features = "a rounder", .available = false, .function = writeNumber<6>});
         guest_.offer(formatNamed("Q5_0"), {.function = writeNumber<7>});
         for (const Provider* provider : {&high_, &absent_, &guest_, &low_}) {
             registry_.add(*provider, Pack::Canonical);
@@ -80,7 +83,7 @@ private slots:
 
     void aFallbackGivesEachCandidateItsReason() {
         QCOMPARE(served("Q8_0", 1, {.provider = "guest"}), "reference");
-        QCOMPARE(trace_.fallback->candidates.size(), 4U);
+        QCOMPARE(trace_.fallback->candidates.size(), 5U);
         for (const PassedOver& candidate : trace_.fallback->candidates) {
             QCOMPARE(candidate.reason, "the provider guest was asked for");
         }
