@@ -40,15 +40,16 @@ class ExtremeInputsTest : public QObject {
         return kernels;
     }
 
-    /// Row r has the r-th lowest or highest code throughout.
+    /// Each row has one extreme code throughout or, from row 8 on, two opposite ones in turn.
     static TensorView weightOfExtremeCodes(const Format& format, const Shape& shape) {
         std::vector<std::byte> bytes = bytesOf(randomWeight(format, shape));
         const Field& codes = format.field(Role::Code);
         const std::uint64_t top = codes.encoding == Encoding::Base3 ? 2 : (1U << codes.width()) - 1;
         const std::array<std::uint64_t, 4> extremes{0, top, top / 2, top / 2 + 1};
         for (std::int64_t block = 0; block < shape.elementCount() / format.blockSize; ++block) {
+            const std::int64_t row = block * format.blockSize / shape.columns();
             for (int item = 0; item < codes.count; ++item) {
-                writeItem(codes, item, extremes[block * format.blockSize / shape.columns() % 4],
+                writeItem(codes, item, extremes[(row % 4) ^ (row < 8 ? 0 : item % 2)],
                           &bytes[block * format.blockBytes]);
             }
         }
