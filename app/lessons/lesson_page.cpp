@@ -181,6 +181,11 @@ void LessonPage::addQuestion(QVBoxLayout& body) {
     body.addWidget(paragraphLabel(fillIn(player_.step().question, player_.facts())));
     for (const Statement& choice : player_.step().choices) {
         auto* button = new QRadioButton;
+        // Fusion outlines the circle with a darker shade of the window, which a dark page hides.
+        button->setStyleSheet(
+            "QRadioButton::indicator { width: 10px; height: 10px; border-radius: 6px; border: 1px solid palette(text); "
+            "}"
+            "QRadioButton::indicator:checked { background: palette(highlight); }");
         button->setAccessibleName(fillIn(choice.text, player_.facts()));
         auto* row = new QHBoxLayout;
         row->setSpacing(2);

@@ -1,6 +1,7 @@
 #include "app/panels/run_bar.h"
 
 #include <QBoxLayout>
+#include <QEvent>
 #include <QPushButton>
 #include <QSpinBox>
 
@@ -97,9 +98,12 @@ void RunBar::layOut() {
     setFocusProxy(rows_);
 }
 
-void RunBar::resizeEvent(QResizeEvent* /*event*/) {
-    // A splitter does not ask for the height that a width needs.
-    setFixedHeight(layout()->totalHeightForWidth(width()));
+bool RunBar::event(QEvent* event) {
+    if (event->type() == QEvent::Resize || event->type() == QEvent::LayoutRequest) {
+        // A splitter does not ask for the height that a width needs.
+        setFixedHeight(layout()->totalHeightForWidth(width()));
+    }
+    return QWidget::event(event);
 }
 
 void RunBar::store() {
@@ -144,7 +148,6 @@ void RunBar::showSettings() {
     for (QWidget* control : std::array<QWidget*, 6>{order_, storage_, precision_, packs_, fault_, threads_}) {
         control->setEnabled(!settings.userKernel);
     }
-    resizeEvent(nullptr);
 }
 
 /// After the built-in providers come the user's kernel, whose data is true, and a kernel that was asked for by name.

@@ -22,7 +22,7 @@ signals:
     void activationFileRequested();
 
 protected:
-    void resizeEvent(QResizeEvent* event) override;
+    bool event(QEvent* event) override;
 
 private:
     void layOut();
