@@ -138,8 +138,7 @@ Fallback explainFallback(const TensorView& weight, std::int64_t rows, const Matm
     } else {
         fallback.reason = obstacle;
     }
-    for (const auto& [order, name] :
-         std::span(kBlockOrders).first(weight.format().isPacked() ? kBlockOrders.size() : 1)) {
+    for (const auto& [order, name] : ordersOf(weight.format())) {
         for (const Registry::Entry& entry : options.registryInUse().find(KernelKey::matmul(weight.format(), order))) {
             std::string reason = inWords(objectionTo(entry, rows, options), *entry.kernel, options);
             if (order != weight.order()) {

@@ -9,8 +9,11 @@
 
 namespace quantlens {
 
-void Provider::offer(const Format& format, const Kernel& model, std::span<const Named<BlockOrder>> orders) {
-    for (const auto& [order, orderName] : orders.first(format.isPacked() ? orders.size() : 1)) {
+void Provider::offer(const Format& format, const Kernel& model, std::optional<BlockOrder> only) {
+    for (const auto& [order, orderName] : ordersOf(format)) {
+        if (only && order != *only) {
+            continue;
+        }
         Kernel& kernel = kernels.emplace_back(model);
         kernel.provider = name;
         kernel.key = KernelKey::matmul(format, order);

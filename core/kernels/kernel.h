@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -76,9 +77,9 @@ struct Provider {
     /// Under one key, the later of two that a call allows wins.
     std::vector<Kernel> kernels;
 
-    /// Adds a kernel for each of those orders that the format can be in, named and keyed accordingly, and otherwise
-    /// like `model`.
-    void offer(const Format& format, const Kernel& model, std::span<const Named<BlockOrder>> orders = kBlockOrders);
+    /// Adds a kernel like `model` for each order that the format can be in, or for `only` that one, named and keyed
+    /// accordingly.
+    void offer(const Format& format, const Kernel& model, std::optional<BlockOrder> only = std::nullopt);
 };
 
 /// Every provider that was built in, whether or not this CPU can run it.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "core/format/format.h"
 #include "core/support/names.h"
@@ -23,6 +24,11 @@ inline constexpr std::array<Named<BlockOrder>, 3> kBlockOrders{{
 
 constexpr std::string_view nameOf(BlockOrder order) {
     return nameIn(kBlockOrders, order);
+}
+
+/// The orders that a weight of this format can be in. A dense one has no blocks to move.
+constexpr std::span<const Named<BlockOrder>> ordersOf(const Format& format) {
+    return std::span(kBlockOrders).first(format.isPacked() ? kBlockOrders.size() : 1);
 }
 
 /// Sixteen 4-byte pieces fill a cache line, and one vector or a whole number of them on every instruction set.

@@ -39,7 +39,7 @@ private slots:
                                     runKernel(sound, call);
                                 }
                             }},
-                       std::span(kBlockOrders).first(1));
+                       BlockOrder::Canonical);
         const std::vector<BenchmarkResult> results = runBenchmark({.formats = {&format},
                                                                    .shapes = {{5, 96}},
                                                                    .rows = {2},

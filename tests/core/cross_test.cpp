@@ -105,7 +105,7 @@ private slots:
             for (int kind = isCore ? 0 : narrowing; kind < (isCore ? 4 : narrowing + 1); ++kind) {
                 const GuardedBuffer x(activationOfKind(kind, in));
                 const GroundTruth truth = computeGroundTruth(x.view(), canonical.narrow(0, first, count));
-                for (const auto& [order, orderName] : std::span(kBlockOrders).first(format.isPacked() ? 3 : 1)) {
+                for (const auto& [order, orderName] : ordersOf(format)) {
                     const GuardedBuffer weight(canonical.prepack(order));
                     const bool splitsABand = order == BlockOrder::RowInterleaved && first % kTileRows != 0;
                     for (const auto& [storage, storageName] : kStorageKinds) {

@@ -174,7 +174,7 @@ private:
         const GroundTruth truth = computeGroundTruth(x, weight, {.threads = 1});
         const GuardedBuffer guardedX(x);
         const GuardedBuffer y(float32Format().bytesFor(truth.cellCount()));
-        for (const auto& [order, orderName] : std::span(kBlockOrders).first(weight.format().isPacked() ? 3 : 1)) {
+        for (const auto& [order, orderName] : ordersOf(weight.format())) {
             const GuardedBuffer guardedWeight(weight.prepack(order, {.threads = 1}));
             for (const Registry::Entry& entry : Registry::standard().find(KernelKey::matmul(weight.format(), order))) {
                 const Kernel& kernel = *entry.kernel;

@@ -111,7 +111,7 @@ Provider makeGgmlProvider() {
                     engine->multiply(path, weight, call, threads);
                 };
                 provider.offer(*format, {.arithmetic = ggmlArithmetic(*format), .external = run, .takesShape = takes},
-                               std::span(kBlockOrders).first(1));
+                               BlockOrder::Canonical);
                 provider.kernels.back().name += "/" + ggmlPathName(path);
             }
         }

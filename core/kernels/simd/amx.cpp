@@ -16,7 +16,7 @@ constexpr std::int64_t kAmxColumns = 512;
 constexpr std::int64_t kAmxSlabs = kAmxColumns / kSlabSize;
 
 constexpr std::int64_t slabsIn(std::int64_t columns) {
-    return (columns + kSlabSize - 1) / kSlabSize;
+    return ceilDiv(columns, kSlabSize);
 }
 
 constexpr std::int64_t rowGroupsIn(std::int64_t rows) {

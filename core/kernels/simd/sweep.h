@@ -4,10 +4,11 @@
 
 #include "core/kernels/kernel_call.h"
 #include "core/kernels/simd/vectors.h"
+#include "core/support/arithmetic.h"
 
 namespace quantlens::simd {
 
-/// The most columns that a loop takes from a band at once, unless it reads them in place.
+/// The most columns that a loop takes from a band at once.
 inline constexpr std::int64_t kMostColumns = 1024;
 
 struct alignas(64) Scratch {
@@ -49,13 +50,13 @@ template <class V, int BandStep, int RowStep = 1, class Body>
 inline void sweep(const KernelCall& call, Rectangle cells, Blocking blocking, Scratch& scratch, const Body& body) {
     constexpr std::int64_t kOutStep = std::int64_t{BandStep} * kTileRows;
     const std::int64_t rows = cells.endRow - cells.firstRow;
-    const std::int64_t bandStride = (rows + RowStep - 1) / RowStep * RowStep * kTileRows;
+    const std::int64_t bandStride = roundUp(rows, RowStep) * kTileRows;
     const std::int64_t outsThatFit =
         std::ssize(scratch.sums) / bandStride * kTileRows / kRectangleOutStep * kRectangleOutStep;
     const std::int64_t sweepOuts = std::min(std::max(blocking.sweepOuts, blocking.panelOuts), outsThatFit);
     for (std::int64_t firstOut = cells.firstOut; firstOut < cells.endOut; firstOut += sweepOuts) {
         const std::int64_t outs = std::min(sweepOuts, cells.endOut - firstOut);
-        const std::int64_t bands = (outs + kOutStep - 1) / kOutStep * BandStep;
+        const std::int64_t bands = ceilDiv(outs, kOutStep) * BandStep;
         std::memset(scratch.sums, 0, bands * bandStride * sizeof(float));
         for (std::int64_t column = 0; column < call.in; column += blocking.columns) {
             for (std::int64_t band = 0; band < bands; band += blocking.panelOuts / kTileRows) {
