@@ -24,7 +24,7 @@ endif()
 add_subdirectory(core)
 
 if(QUANTLENS_BUILD_APP)
-  find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Concurrent PrintSupport)
+  find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Concurrent DBus PrintSupport)
   find_package(QCustomPlotQt6 REQUIRED)
   set(CMAKE_AUTOMOC ON)
   if(CMAKE_UNITY_BUILD)

@@ -2,7 +2,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
 add_library(quantlens_app STATIC ${sources})
-target_link_libraries(quantlens_app PUBLIC quantlens_widgets)
+target_link_libraries(quantlens_app PUBLIC quantlens_widgets Qt6::DBus)
 
 file(GLOB icons ${PROJECT_SOURCE_DIR}/resources/icons/*.png)
 qt_add_resources(quantlens_app icons BASE ${PROJECT_SOURCE_DIR}/resources FILES ${icons} PREFIX /)

@@ -5,6 +5,7 @@
 #include <QApplication>
 #include <QBuffer>
 #include <QCommandLineParser>
+#include <QDBusConnection>
 #include <QDir>
 #include <QIcon>
 #include <QLoggingCategory>
@@ -144,12 +145,14 @@ int showWindow(int& argc, char** argv) {
     const WindowOptions options = parseWindowOptions(QApplication::arguments());
 
     QSettings settings("quantlens", "quantlens");
-    const Preferences preferences(options.screenshot || !displayFound ? nullptr : &settings);
-    if (const Appearance appearance = options.appearance.value_or(preferences.appearance());
-        appearance != Appearance::System) {
-        applyAppearance(appearance);
+    const bool onDesktop = displayFound && !options.screenshot;
+    MainWindow window(Preferences(onDesktop ? &settings : nullptr));
+    if (options.appearance) {
+        window.colors().choose(*options.appearance);
     }
-    MainWindow window(preferences);
+    if (onDesktop) {
+        window.colors().followDesktop(QDBusConnection::sessionBus());
+    }
     if (options.size) {
         window.resize(*options.size);
         window.resetLayout();

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "app/lessons/lesson_facts.h"
-#include "app/window/window_host.h"
+#include "app/lessons/window_host.h"
 
 namespace quantlens {
 

@@ -6,7 +6,6 @@
 #include <QTableView>
 
 #include "app/controls/tables.h"
-#include "app/window/exports.h"
 #include "app/workspace/file_text.h"
 #include "app/workspace/workspace.h"
 #include "core/support/text.h"
@@ -15,7 +14,7 @@
 
 namespace quantlens {
 
-AuditPage::AuditPage(Workspace& workspace, Exports& exports)
+AuditPage::AuditPage(Workspace& workspace)
     : workspace_(workspace),
       model_(new AuditModel(this)),
       table_(
@@ -36,9 +35,9 @@ AuditPage::AuditPage(Workspace& workspace, Exports& exports)
     buttons->setContentsMargins({});
     for (const auto& format : {std::pair(QString("JSON"), &auditAsJson), std::pair(QString("CSV"), &auditAsCsv)}) {
         auto* button = new QPushButton(tr("Export %1…").arg(format.first));
-        connect(button, &QPushButton::clicked, this, [this, &exports, format] {
-            exports.saveText(tr("Export Audit"), "audit." + format.first.toLower(),
-                             [audit = audit_, write = format.second] { return write(*audit); });
+        connect(button, &QPushButton::clicked, this, [this, format] {
+            emit exportRequested(tr("Export Audit"), "audit." + format.first.toLower(),
+                                 [audit = audit_, write = format.second] { return write(*audit); });
         });
         buttons->addWidget(button);
     }

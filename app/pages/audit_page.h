@@ -3,6 +3,7 @@
 #include <QTimer>
 #include <QWidget>
 
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -14,7 +15,6 @@ class QTableView;
 namespace quantlens {
 
 class AuditModel;
-class Exports;
 class Workspace;
 
 /// Every tensor of the open model: its health, its kernel and its verdict. A row leads to the tensor and the block.
@@ -22,12 +22,14 @@ class AuditPage : public QWidget {
     Q_OBJECT
 
 public:
-    AuditPage(Workspace& workspace, Exports& exports);
+    explicit AuditPage(Workspace& workspace);
 
     void start();
 
 signals:
     void tensorChosen();
+    /// Any thread may call `make`.
+    void exportRequested(const QString& title, const QString& suggestion, const std::function<std::string()>& make);
 
 private:
     void reset();

@@ -2,12 +2,11 @@
 
 #include <QWidget>
 
-#include "app/window/window_host.h"
-
 class QSplitter;
 
 namespace quantlens {
 
+class BlockGrids;
 class DispatchPath;
 class Insight;
 class KernelSession;
@@ -15,6 +14,7 @@ class ResultTabs;
 class RunBar;
 class RunTable;
 class WeightHeader;
+class Workspace;
 
 /// The main job from top to bottom: where the bytes are, which kernel read them, and where the result is wrong.
 class MatmulPage : public QWidget {

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "app/window/window_host.h"
+#include "app/workspace/panel.h"
 #include "app/workspace/run_record.h"
 
 class QMenu;
@@ -15,6 +15,7 @@ class MenuBox;
 class Plot;
 class QuantizationErrorMap;
 class RunPane;
+class Workspace;
 
 /// What came of the selected run, and of the one beside it: the divergence map, the plots, the times of all kernels,
 /// and the error of a quantization.

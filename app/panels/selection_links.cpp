@@ -33,7 +33,7 @@ BlockErrorShare shareLookup(std::shared_ptr<const std::vector<float>> shares, co
 }
 
 BlockReadInstead readLookup(const RunPtr& record) {
-    if (!record || !record->recovered || record->recovered->grid != record->weight->blocks.storage().grid()) {
+    if (!record || record->blocksRead() == nullptr) {
         return nullptr;
     }
     return [recovered = record->recovered](BlockIndex at) -> std::optional<BlockIndex> {

@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "app/window/window_host.h"
+#include "app/workspace/panel.h"
 
 class QDockWidget;
 class QMainWindow;

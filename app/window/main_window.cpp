@@ -9,37 +9,29 @@
 #include <QStatusBar>
 #include <QTabBar>
 
-#include "app/controls/banner.h"
 #include "app/controls/elided_label.h"
 #include "app/controls/job_status.h"
 #include "app/controls/spotlight.h"
 #include "app/lessons/lessons_panel.h"
 #include "app/pages/audit_page.h"
-#include "app/pages/benchmark_page.h"
-#include "app/pages/kernels_page.h"
 #include "app/pages/matmul_page.h"
 #include "app/panels/diagnosis_panel.h"
 #include "app/panels/metadata_panel.h"
 #include "app/panels/result_tabs.h"
-#include "app/panels/run_bar.h"
-#include "app/panels/run_table.h"
 #include "app/panels/selection_links.h"
 #include "app/panels/tensor_panel.h"
-#include "app/panels/weight_header.h"
 #include "app/window/menus.h"
+#include "app/window/notices.h"
+#include "app/window/pages.h"
 #include "app/window/session.h"
 #include "app/workspace/file_text.h"
 #include "widgets/block_grids.h"
-#include "widgets/dispatch_path.h"
 #include "widgets/history_view.h"
 #include "widgets/inspector/block_inspector.h"
-#include "widgets/text.h"
 
 namespace quantlens {
 namespace {
 
-/// The pages after the first, in the order of their tabs.
-constexpr std::array kLaterPages{Panel::Kernels, Panel::Audit, Panel::Benchmark};
 /// Raise it when docks change, so that a layout saved by an older version is not applied.
 constexpr int kLayoutVersion = 1;
 constexpr int kMessageMilliseconds = 8000;
@@ -59,14 +51,11 @@ std::vector<std::filesystem::path> localFilesIn(const QMimeData& data) {
 MainWindow::MainWindow(Preferences preferences)
     : preferences_(std::move(preferences)),
       session_(std::make_unique<Session>(*this)),
-      error_(new Banner(Banner::Tone::Error, this)),
-      problems_(new Banner(Banner::Tone::Warning, this)),
-      changed_(new Banner(Banner::Tone::Warning, this)),
-      pages_(new QTabWidget),
-      matmul_(new MatmulPage(session_->workspace, session_->insight, session_->kernels)),
+      pages_(new Pages(*session_)),
       inspector_(new BlockInspector) {
     setAcceptDrops(true);
-    buildPages();
+    colors_.choose(preferences_.appearance());
+    buildCentre();
     buildDocks();
     buildMenus(*this);
     auto* hint = new ElidedLabel;
@@ -93,55 +82,17 @@ Workspace& MainWindow::workspace() {
 }
 
 BlockGrids& MainWindow::grids() {
-    return matmul_->grids();
+    return pages_->matmul().grids();
 }
 
-void MainWindow::buildPages() {
-    pages_->setAccessibleName(tr("Pages"));
-    pages_->setDocumentMode(true);
-    pages_->addTab(matmul_, tr("Matmul"));
-    // The others are made when they are first opened, which keeps them out of the time to start.
-    for (const QString& title : {tr("Kernels"), tr("Audit"), tr("Benchmark")}) {
-        auto* holder = new QWidget;
-        (new QVBoxLayout(holder))->setContentsMargins({});
-        pages_->addTab(holder, title);
-    }
-    connect(pages_, &QTabWidget::currentChanged, this, [this](int page) {
-        if (page > 0) {
-            widgetOf(kLaterPages.at(page - 1)).show();
-        }
-    });
-    panels_ = {{Panel::Grids, &matmul_->grids()},
-               {Panel::RunBar, &matmul_->runBar()},
-               {Panel::DispatchPath, &matmul_->path()},
-               {Panel::Runs, &matmul_->runTable()}};
-
+void MainWindow::buildCentre() {
     auto* centre = new QWidget;
     auto* column = new QVBoxLayout(centre);
     column->setContentsMargins({});
-    column->setSpacing(2);
-    for (Banner* banner : {error_, changed_, problems_}) {
-        column->addWidget(banner);
-    }
+    column->setSpacing(0);
+    column->addWidget(new Notices(workspace()));
     column->addWidget(pages_, 1);
     setCentralWidget(centre);
-
-    connect(&matmul_->header(), &WeightHeader::saveRequested, &session_->exports, &Exports::saveWeight);
-    connect(&matmul_->runBar(), &RunBar::activationFileRequested, this,
-            [this] { session_->imports.askForActivation(); });
-    connect(&matmul_->results(), &ResultTabs::cellPicked, this, [this] { docks_.raise(Panel::History); });
-}
-
-QWidget* MainWindow::makePage(Panel panel) {
-    if (panel == Panel::Kernels) {
-        return new KernelsPage(workspace());
-    }
-    if (panel == Panel::Audit) {
-        auto* page = new AuditPage(workspace(), session_->exports);
-        connect(page, &AuditPage::tensorChosen, this, [this] { reveal(Panel::Grids); });
-        return page;
-    }
-    return new BenchmarkPage(workspace());
 }
 
 void MainWindow::buildDocks() {
@@ -167,7 +118,7 @@ void MainWindow::startLesson(const std::string& id) {
 void MainWindow::resetLayout() {
     docks_.arrange();
     docks_.setLocked(preferences_.panelsLocked());
-    matmul_->resetLayout();
+    pages_->matmul().resetLayout();
 }
 
 void MainWindow::restoreLayout() {
@@ -177,7 +128,7 @@ void MainWindow::restoreLayout() {
     resetLayout();
     restoreState(preferences_.value("docks").toByteArray(), kLayoutVersion);
     docks_.setLocked(preferences_.panelsLocked());
-    matmul_->splitter().restoreState(preferences_.value("splitter").toByteArray());
+    pages_->matmul().splitter().restoreState(preferences_.value("splitter").toByteArray());
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
@@ -190,29 +141,13 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     }
     preferences_.setValue("geometry", saveGeometry());
     preferences_.setValue("docks", saveState(kLayoutVersion));
-    preferences_.setValue("splitter", matmul_->splitter().saveState());
+    preferences_.setValue("splitter", pages_->matmul().splitter().saveState());
     QMainWindow::closeEvent(event);
 }
 
 void MainWindow::followWorkspace() {
-    Workspace* const space = &workspace();
-    changed_->setOffer(tr("Reload"), [space] { space->reload(); });
-    connect(space, &Workspace::failed, error_, &Banner::showMessage);
-    // An error stays until the user asks for something else.
-    connect(space, &Workspace::weightChanged, error_, &QWidget::hide);
-    connect(&space->jobs(), &Jobs::started, error_, [this](Lane lane) {
-        if (lane != Lane::Inspect && lane != Lane::Shade && lane != Lane::Diagnose) {
-            error_->hide();
-        }
-        if (lane == Lane::Run) {
-            reveal(Panel::Grids);
-        }
-    });
-    connect(space, &Workspace::modelChanged, this, &MainWindow::showModel);
-    connect(space, &Workspace::fileChanged, this, [this] {
-        changed_->showMessage(tr("The file has changed on disk, so what is shown is out of date."),
-                              tr("Nothing runs on it until it is reloaded, which also drops its runs."));
-    });
+    connect(&workspace(), &Workspace::modelChanged, this, &MainWindow::showModel);
+    connect(&pages_->matmul().results(), &ResultTabs::cellPicked, this, [this] { docks_.raise(Panel::History); });
     connect(&session_->insight, &Insight::findingsChanged, this, [this] {
         const RunPtr& record = workspace().selection().run;
         if (record && (!record->run.passed() || record->run.trace.fallback)) {
@@ -228,49 +163,22 @@ void MainWindow::showModel() {
     const Model& model = workspace().model();
     // Qt takes [*] in a title for its own mark.
     setWindowTitle(nameText(model.name()).replace("[*]", "[*][*]"));
-    for (Banner* banner : {error_, changed_, problems_}) {
-        banner->hide();
-    }
-    QStringList problems;
-    for (const std::string& problem : model.problems()) {
-        problems << toQString(problem);
-    }
-    if (!problems.isEmpty()) {
-        problems_->showMessage(problems.join('\n'), tr("The tensors that are whole can still be used."));
-    }
     if (!model.path().empty() && model.kind() != FileKind::RawDump) {
         preferences_.addRecentFile(fromPath(std::filesystem::absolute(model.path())));
     }
 }
 
 QWidget& MainWindow::widgetOf(Panel panel) {
-    if (QWidget* tab = matmul_->results().tabOf(panel)) {
-        return *tab;
-    }
-    if (const QDockWidget* dock = docks_.find(panel)) {
-        return *dock->widget();
-    }
-    if (!panels_.contains(panel)) {
-        panels_[panel] = makePage(panel);
-        const auto page = std::ranges::find(kLaterPages, panel) - kLaterPages.begin();
-        pages_->widget(static_cast<int>(page) + 1)->layout()->addWidget(panels_[panel]);
-    }
-    return *panels_[panel];
+    const QDockWidget* dock = docks_.find(panel);
+    return dock != nullptr ? *dock->widget() : pages_->widgetOf(panel);
 }
 
 void MainWindow::reveal(Panel panel) {
     if (QDockWidget* dock = docks_.find(panel)) {
         dock->show();
         docks_.raise(panel);
-        return;
-    }
-    QWidget& widget = widgetOf(panel);
-    for (QTabWidget* tabs : std::array<QTabWidget*, 2>{pages_, &matmul_->results()}) {
-        for (int tab = 0; tab < tabs->count(); ++tab) {
-            if (tabs->widget(tab)->isAncestorOf(&widget)) {
-                tabs->setCurrentIndex(tab);
-            }
-        }
+    } else {
+        pages_->reveal(panel);
     }
 }
 
@@ -296,7 +204,8 @@ void MainWindow::pointAt(Panel panel) {
 
 void MainWindow::addResultTab(QWidget* view, const QString& title) {
     reveal(Panel::Grids);
-    matmul_->results().setCurrentIndex(matmul_->results().addTab(view, title));
+    ResultTabs& results = pages_->matmul().results();
+    results.setCurrentIndex(results.addTab(view, title));
 }
 
 void MainWindow::startAudit() {

@@ -2,21 +2,18 @@
 
 #include <QMainWindow>
 
-#include <map>
 #include <memory>
 #include <string>
 
+#include "app/lessons/window_host.h"
+#include "app/window/colors.h"
 #include "app/window/docks.h"
 #include "app/window/preferences.h"
-#include "app/window/window_host.h"
-
-class QTabWidget;
 
 namespace quantlens {
 
-class Banner;
 class BlockInspector;
-class MatmulPage;
+class Pages;
 struct Session;
 
 /// Arranges the pages and the docks around one workspace. It starts empty.
@@ -35,6 +32,7 @@ public:
 
     [[nodiscard]] Session& session() const { return *session_; }
     [[nodiscard]] Preferences& preferences() { return preferences_; }
+    [[nodiscard]] Colors& colors() { return colors_; }
     [[nodiscard]] Docks& docks() { return docks_; }
     [[nodiscard]] BlockInspector& inspector() const { return *inspector_; }
     /// Makes a page that has not been needed yet.
@@ -55,22 +53,17 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
-    void buildPages();
+    void buildCentre();
     void buildDocks();
-    [[nodiscard]] QWidget* makePage(Panel panel);
     void followWorkspace();
     void showModel();
     void restoreLayout();
 
     Preferences preferences_;
     std::unique_ptr<Session> session_;
-    Banner* error_;
-    Banner* problems_;
-    Banner* changed_;
-    QTabWidget* pages_;
-    MatmulPage* matmul_;
+    Pages* pages_;
     BlockInspector* inspector_;
-    std::map<Panel, QWidget*> panels_;
+    Colors colors_;
     Docks docks_{*this};
 };
 

@@ -76,15 +76,15 @@ void fillAppearances(QMenu& menu, MainWindow& window) {
     for (const Named<Appearance>& row : kAppearances) {
         QAction* action = menu.addAction(titles[static_cast<int>(row.value)], &window, [&window, chosen = row.value] {
             window.preferences().setAppearance(chosen);
-            applyAppearance(chosen);
+            window.colors().choose(chosen);
         });
         action->setCheckable(true);
-        action->setChecked(window.preferences().appearance() == row.value);
+        action->setChecked(window.colors().chosen() == row.value);
     }
 }
 
 void askForBlock(MainWindow& window) {
-    const BlockGrid grid = window.workspace().weight()->blocks.storage().grid();
+    const BlockGrid grid = window.workspace().weight()->grid();
     auto* dialog = new QInputDialog(&window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(QMenu::tr("Go to Block"));

@@ -1,23 +1,10 @@
 #include "app/window/preferences.h"
 
-#include <QApplication>
 #include <QSettings>
 
 #include "widgets/text.h"
-#include "widgets/theme.h"
 
 namespace quantlens {
-
-void applyAppearance(Appearance appearance) {
-    if (appearance == Appearance::System) {
-        // A palette with no colour of its own leaves them all to the platform.
-        QPalette unset;
-        unset.setResolveMask(0);
-        QApplication::setPalette(unset);
-    } else {
-        QApplication::setPalette(appearance == Appearance::Dark ? darkPalette() : lightPalette());
-    }
-}
 
 QVariant Preferences::value(const QString& key) const {
     return store_ != nullptr ? store_->value(key) : unsaved_.value(key);

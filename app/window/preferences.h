@@ -16,9 +16,6 @@ enum class Appearance : std::uint8_t { System, Light, Dark };
 inline constexpr std::array<Named<Appearance>, 3> kAppearances{
     {{Appearance::System, "system"}, {Appearance::Light, "light"}, {Appearance::Dark, "dark"}}};
 
-/// Sets the whole application's palette.
-void applyAppearance(Appearance appearance);
-
 /// What the window remembers between launches.
 class Preferences {
 public:

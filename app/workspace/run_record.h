@@ -36,6 +36,10 @@ struct RunRecord : Operands {
     /// What a user's kernel took for the weight.
     std::shared_ptr<const RecoveredWeight> recovered{};
 
+    /// `recovered`, if its blocks are those of the weight's grid. Otherwise null.
+    [[nodiscard]] const RecoveredWeight* blocksRead() const {
+        return recovered && recovered->grid == weight->grid() ? recovered.get() : nullptr;
+    }
     /// The verdict in one line, or how a user's kernel failed to return.
     [[nodiscard]] std::string outcome() const;
     /// Such as "gaussian [32, 768], seed 1".

@@ -31,6 +31,7 @@ struct Weight {
     TensorView blocks;
 
     [[nodiscard]] bool isOf(const Model& model) const { return &document.model.contents() == &model.contents(); }
+    [[nodiscard]] BlockGrid grid() const { return blocks.storage().grid(); }
     [[nodiscard]] bool hasChanged() const { return document.model.hasChanged(); }
     [[nodiscard]] bool isInFile() const { return !document.model.path().empty(); }
     [[nodiscard]] WeightSource source() const;

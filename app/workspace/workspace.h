@@ -11,22 +11,9 @@
 
 #include "app/workspace/jobs.h"
 #include "app/workspace/run_list.h"
+#include "app/workspace/selection.h"
 
 namespace quantlens {
-
-/// The one selection that drives every panel. The runs, the cell and the block are all of `Workspace::weight()`,
-/// except `beside`, and the cell's column is the block's row.
-struct Selection {
-    RunPtr run;
-    /// A second run, shown side by side with the first.
-    RunPtr beside;
-    std::optional<Cell> cell;
-    std::optional<BlockIndex> block;
-    /// A weight's position in the block.
-    std::optional<int> element;
-    /// Whether the cell was picked and the block merely follows it.
-    bool cellLeads = false;
-};
 
 /// Another engine's result, as files. A shape is needed only for raw float32.
 struct Comparison {
@@ -132,7 +119,6 @@ private:
     void finishRun(const RunPtr& record);
     void showRun(const RunPtr& record);
     RunPtr keep(RunRecord record);
-    void placeCell(Cell cell);
     void forget(const RunPtr& record);
     void reportFailure(Lane lane, const QString& title, const QString& cause);
     void lookForChanges();

@@ -14,19 +14,6 @@ RunPtr mostTellingOf(const std::vector<RunPtr>& runs, int firstNumber) {
     });
 }
 
-std::optional<BlockIndex> firstMisreadBlock(const RunRecord& record, std::int64_t row) {
-    const RecoveredWeight* recovered = record.recovered.get();
-    if (recovered == nullptr || recovered->grid != record.weight->blocks.storage().grid()) {
-        return std::nullopt;
-    }
-    for (BlockIndex at{row, 0}; at.block < recovered->grid.blocksPerRow; ++at.block) {
-        if (recovered->reads[recovered->grid.slotOf(BlockOrder::Canonical, at)].kind != BlockRead::Kind::Right) {
-            return at;
-        }
-    }
-    return std::nullopt;
-}
-
 }  // namespace
 
 void Workspace::runEach(const std::vector<RunSettings>& variants) {
@@ -154,26 +141,7 @@ void Workspace::selectRun(const RunPtr& record) {
 }
 
 void Workspace::showRun(const RunPtr& record) {
-    const std::optional<Cell> before = selection_.cell;
-    if (record && record == selection_.beside) {
-        selection_.beside = selection_.run;
-    }
-    selection_.run = record;
-    selection_.cell.reset();
-    if (record && record->truth->cellCount() > 0) {
-        const GroundTruth& truth = *record->truth;
-        const Cell same{std::min(before ? before->row : 0, truth.rows - 1),
-                        selection_.block.value_or(BlockIndex{}).row};
-        const Verdict& verdict = record->run.verdict;
-        const std::int64_t index = truth.indexOf(same);
-        const bool sameDiverges = errorRatio(truth.values[index], truth.tolerances(verdict.arithmetic)[index],
-                                             record->run.output.floats()[index]) > 1;
-        placeCell(verdict.diverged == 0 || (before && sameDiverges) ? same : verdict.worst);
-        selection_.block = firstMisreadBlock(*record, selection_.block->row).value_or(*selection_.block);
-        if (truth.nonFinite && truth.nonFinite->block) {
-            selectBlock(*truth.nonFinite->block);
-        }
-    }
+    selection_.moveToRun(record);
     emit runSelected();
     emit positionChanged();
 }
@@ -183,32 +151,16 @@ void Workspace::showBeside(const RunPtr& record) {
     emit runSelected();
 }
 
-void Workspace::placeCell(Cell cell) {
-    selection_.cell = cell;
-    selection_.block = BlockIndex{cell.column, selection_.block.value_or(BlockIndex{}).block};
-    selection_.cellLeads = true;
-}
-
 void Workspace::selectCell(Cell cell) {
-    const RunPtr& shown = selection_.run;
-    if (shown && cell.row >= 0 && cell.row < shown->truth->rows && cell.column >= 0 &&
-        cell.column < shown->truth->columns) {
-        placeCell(cell);
+    if (selection_.moveToCell(cell)) {
         emit positionChanged();
     }
 }
 
 void Workspace::selectBlock(BlockIndex block) {
-    const BlockGrid grid = weight() ? weight()->blocks.storage().grid() : BlockGrid{};
-    if (block.row < 0 || block.row >= grid.rows || block.block < 0 || block.block >= grid.blocksPerRow) {
-        return;
+    if (weight() && selection_.moveToBlock(block, weight()->grid())) {
+        emit positionChanged();
     }
-    selection_.block = block;
-    selection_.cellLeads = false;
-    if (selection_.cell) {
-        selection_.cell->column = block.row;
-    }
-    emit positionChanged();
 }
 
 void Workspace::selectElement(int element) {

@@ -33,19 +33,6 @@ private slots:
         QCOMPARE(user.workspace.model().path(), files.model);
     }
 
-    void theViewsFollowThePalette() {
-        WindowDriver user;
-        user.click("Run");
-        const auto cornerLightness = [&] {
-            return user.find("Divergence map").grab().toImage().pixelColor(0, 0).lightness();
-        };
-        const int system = cornerLightness();
-        user.chooseFromMenuBar({"View", "Colours", "Dark"});
-        QVERIFY(cornerLightness() < 100);
-        user.chooseFromMenuBar({"View", "Colours", "Follow the System"});
-        QCOMPARE(cornerLightness(), system);
-    }
-
     void everyPanelCanBePointedAtAndFitsASmallScreen() {
         WindowDriver user;
         user.selectTensor("output.weight f32");

@@ -1,0 +1,65 @@
+#include "app/window/colors.h"
+
+#include <QApplication>
+#include <QDBusConnection>
+#include <QDBusMessage>
+
+#include <utility>
+
+#include "widgets/theme.h"
+
+namespace quantlens {
+namespace {
+
+// From the XDG Desktop Portal's Settings interface.
+constexpr const char* kPortalService = "org.freedesktop.portal.Desktop";
+constexpr const char* kPortalPath = "/org/freedesktop/portal/desktop";
+constexpr const char* kPortalSettings = "org.freedesktop.portal.Settings";
+constexpr const char* kAppearanceGroup = "org.freedesktop.appearance";
+constexpr const char* kSchemeKey = "color-scheme";
+constexpr unsigned kPreferDark = 1;
+
+}  // namespace
+
+void Colors::choose(Appearance appearance) {
+    if (std::exchange(chosen_, appearance) != appearance) {
+        apply();
+    }
+}
+
+void Colors::followDesktop(QDBusConnection bus) {
+    // Naming the sender would make Qt wait for the bus to look it up.
+    bus.connect({}, kPortalPath, kPortalSettings, "SettingChanged", this,
+                SLOT(readSetting(QString, QString, QDBusVariant)));
+    QDBusMessage question = QDBusMessage::createMethodCall(kPortalService, kPortalPath, kPortalSettings, "Read");
+    question << kAppearanceGroup << kSchemeKey;
+    bus.callWithCallback(question, this, SLOT(readScheme(QDBusVariant)));
+}
+
+/// `Read` wraps its answer twice. `ReadOne`, which does not, is missing from Debian 12's portal.
+void Colors::readScheme(const QDBusVariant& scheme) {
+    readSetting(kAppearanceGroup, kSchemeKey, scheme.variant().value<QDBusVariant>());
+}
+
+void Colors::readSetting(const QString& group, const QString& key, const QDBusVariant& value) {
+    const bool dark = value.variant().toUInt() == kPreferDark;
+    if (group == kAppearanceGroup && key == kSchemeKey && std::exchange(desktopPrefersDark_, dark) != dark) {
+        apply();
+    }
+}
+
+void Colors::apply() const {
+    if (chosen_ != Appearance::System) {
+        QApplication::setPalette(chosen_ == Appearance::Dark ? darkPalette() : lightPalette());
+        return;
+    }
+    // A palette with no colour of its own leaves them all to the platform.
+    QPalette unset;
+    unset.setResolveMask(0);
+    QApplication::setPalette(unset);
+    if (desktopPrefersDark_ && !Theme(QApplication::palette()).dark) {
+        QApplication::setPalette(darkPalette());
+    }
+}
+
+}  // namespace quantlens
