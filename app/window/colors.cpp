@@ -3,6 +3,7 @@
 #include <QApplication>
 #include <QDBusConnection>
 #include <QDBusMessage>
+#include <QDBusPendingReply>
 
 #include <utility>
 
@@ -28,17 +29,20 @@ void Colors::choose(Appearance appearance) {
 }
 
 void Colors::followDesktop(QDBusConnection bus) {
+    // The bus looks the slot's argument types up by name.
+    qRegisterMetaType<QDBusVariant>();
     // Naming the sender would make Qt wait for the bus to look it up.
     bus.connect({}, kPortalPath, kPortalSettings, "SettingChanged", this,
                 SLOT(readSetting(QString, QString, QDBusVariant)));
     QDBusMessage question = QDBusMessage::createMethodCall(kPortalService, kPortalPath, kPortalSettings, "Read");
     question << kAppearanceGroup << kSchemeKey;
-    bus.callWithCallback(question, this, SLOT(readScheme(QDBusVariant)));
-}
-
-/// `Read` wraps its answer twice. `ReadOne`, which does not, is missing from Debian 12's portal.
-void Colors::readScheme(const QDBusVariant& scheme) {
-    readSetting(kAppearanceGroup, kSchemeKey, scheme.variant().value<QDBusVariant>());
+    auto* call = new QDBusPendingCallWatcher(bus.asyncCall(question), this);
+    connect(call, &QDBusPendingCallWatcher::finished, this, [this, call] {
+        // `Read` wraps its answer twice. `ReadOne`, which does not, is missing from Debian 12's portal.
+        if (const QDBusPendingReply<QDBusVariant> reply = *call; reply.isValid()) {
+            readSetting(kAppearanceGroup, kSchemeKey, reply.value().variant().value<QDBusVariant>());
+        }
+    });
 }
 
 void Colors::readSetting(const QString& group, const QString& key, const QDBusVariant& value) {

@@ -20,7 +20,6 @@ public:
     void followDesktop(QDBusConnection bus);
 
 private slots:
-    void readScheme(const QDBusVariant& scheme);
     void readSetting(const QString& group, const QString& key, const QDBusVariant& value);
 
 private:
