@@ -4,8 +4,8 @@
 #include <QComboBox>
 #include <QLabel>
 
-#include "widgets/block_source.h"
 #include "widgets/canvas/cell_canvas.h"
+#include "widgets/grids/block_source.h"
 #include "widgets/text.h"
 
 namespace quantlens {
@@ -185,19 +185,25 @@ void BlockGrids::rebuild() {
             ? tr("Run a matmul, and this shows which blocks its error comes from.")
             : tr("Inject an order fault or load a kernel, and this shows which block it read for each."));
 
-    const auto draw = [&](CellCanvas& grid, BlockOrder order, BlockOrder other, bool wanted) {
-        if (!wanted) {
-            grid.setSource(nullptr);
-            return;
+    std::vector<BlockPlacement> placements;
+    if (drawable) {
+        const bool misread = packed && wrap() != GridWrap::AsStored;
+        placements.push_back({storage_->grid(), BlockOrder::Canonical, misread ? rightOrder() : BlockOrder::Canonical});
+        if (packed) {
+            placements.push_back({storage_->grid(), rightOrder(), misread ? BlockOrder::Canonical : rightOrder()});
         }
-        const BlockPlacement placement{storage_->grid(), order, packed && wrap() != GridWrap::AsStored ? other : order};
-        grid.setTitle(packed ? gridTitle(placement) : tr("Dense weights have no blocks, and so no block order"));
-        grid.setSource(std::make_shared<BlockSource>(*storage_, placement,
-                                                     packed || aboutRun ? coloring() : GridColoring::LargestWeight,
-                                                     errorShares_, blocksRead_));
-    };
-    draw(*left_, BlockOrder::Canonical, rightOrder(), drawable);
-    draw(*right_, rightOrder(), BlockOrder::Canonical, drawable && packed);
+    }
+    const GridColoring shown = packed || aboutRun ? coloring() : GridColoring::LargestWeight;
+    const auto values =
+        drawable ? std::make_shared<BlockValues>(*storage_, placements, shown, errorShares_, blocksRead_) : nullptr;
+    const std::array grids{left_, right_};
+    for (std::size_t side = 0; side < grids.size(); ++side) {
+        if (side < placements.size()) {
+            grids[side]->setTitle(packed ? gridTitle(placements[side])
+                                         : tr("Dense weights have no blocks, and so no block order"));
+        }
+        grids[side]->setSource(side < placements.size() ? std::make_shared<BlockSource>(values, side) : nullptr);
+    }
     showSelection();
     update();
 }

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 
 #include "core/tensor/tensor_view.h"
+#include "widgets/grids/block_values.h"
 #include "widgets/view.h"
 
 class QComboBox;
@@ -12,27 +12,11 @@ namespace quantlens {
 
 class CellCanvas;
 
-enum class GridColoring : std::uint8_t { OutputRow, InputBlock, Scale, LargestWeight, ErrorShare, BlockRead };
-
-inline constexpr std::array<Named<GridColoring>, 6> kGridColorings{{
-    {GridColoring::OutputRow, "output row"},
-    {GridColoring::InputBlock, "input block"},
-    {GridColoring::Scale, "scale"},
-    {GridColoring::LargestWeight, "largest |w|"},
-    {GridColoring::ErrorShare, "share of the error"},
-    {GridColoring::BlockRead, "block read"},
-}};
-
 /// Where memory breaks into rows on the screen.
 enum class GridWrap : std::uint8_t { AsStored, AsOtherOrder };
 
 inline constexpr std::array<Named<GridWrap>, 2> kGridWraps{
     {{GridWrap::AsStored, "as stored"}, {GridWrap::AsOtherOrder, "as misread"}}};
-
-/// Other threads call these two for as long as they like, so they must own what they read.
-using BlockErrorShare = std::function<float(BlockIndex)>;
-/// The block that a kernel read where it should have read this one. Empty if it matches no block.
-using BlockReadInstead = std::function<std::optional<BlockIndex>(BlockIndex)>;
 
 /// A weight's blocks in address order, twice: canonical on the left and in a kernel's order on the right, with the
 /// choosers for colour, wrap and that order above them. A dense weight has no block order, and gets one grid.

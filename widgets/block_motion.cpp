@@ -7,8 +7,8 @@
 
 #include <cmath>
 
-#include "widgets/block_source.h"
 #include "widgets/canvas/cell_colors.h"
+#include "widgets/grids/block_placement.h"
 #include "widgets/text.h"
 
 namespace quantlens {

@@ -11,6 +11,7 @@
 #include <cmath>
 
 #include "widgets/models/table_model.h"
+#include "widgets/table_style.h"
 #include "widgets/text.h"
 #include "widgets/theme.h"
 
@@ -74,17 +75,18 @@ private:
 
 namespace {
 
-/// Draws a share as a bar under its number, from the middle of the cell.
+/// Draws a share as a bar from a zero line, in the room that its number leaves on the left, if there is any.
 class ShareBarDelegate : public QStyledItemDelegate {
 public:
     explicit ShareBarDelegate(HistoryModel* model) : QStyledItemDelegate(model), model_(model) {}
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        constexpr int kLeastRoom = 16;
         QStyledItemDelegate::paint(painter, option, index);
         const double share = index.data(kSortRole).toDouble() / model_->largestShare();
-        if (std::isfinite(share)) {
-            const QRectF cell = option.rect;
-            const QRectF bar(cell.center().x(), cell.bottom() - 3, share * (cell.width() / 2 - 2), 2);
+        const QRectF room = option.rect.adjusted(2, 4, -option.fontMetrics.horizontalAdvance("−0.000888") - 4, -4);
+        if (std::isfinite(share) && room.width() >= kLeastRoom) {
+            const QRectF bar(room.center().x(), room.top(), share * room.width() / 2, room.height());
             painter->fillRect(bar.normalized(), categoryColor(share < 0 ? 1 : 4));
         }
     }
@@ -113,6 +115,8 @@ HistoryView::HistoryView(QWidget* parent)
     table_->horizontalHeader()->setMinimumSectionSize(30);
     table_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
     table_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    table_->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
+    setScrolledPart(table_);
     auto* bars = new ShareBarDelegate(model_);
     table_->setItemDelegateForColumn(HistoryModel::ShareColumn, bars);
     table_->setItemDelegateForColumn(HistoryModel::ReplayedColumn, bars);

@@ -10,9 +10,12 @@
 #include <QMessageBox>
 #include <QPainter>
 #include <QRegularExpression>
+#include <QScrollArea>
+#include <QScrollBar>
 
 #include "core/io/output_file.h"
 #include "core/support/error.h"
+#include "widgets/text.h"
 #include "widgets/theme.h"
 
 namespace quantlens {
@@ -27,13 +30,39 @@ void View::setEmptyText(const QString& text) {
     update();
 }
 
-QImage View::toImage() {
-    // A view that was never shown gets its layout from being grabbed.
-    if (!isVisible()) {
-        grab();
-    }
+void View::settle() {
+    // Being grabbed is what makes Qt catch up on the sizes that it has put off. A picture needs them, and a new
+    // chart changes them.
+    grab(QRect(0, 0, 1, 1));
     finishDrawing();
-    return grab().toImage();
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+    grab(QRect(0, 0, 1, 1));
+}
+
+QImage View::toImage() {
+    // QPainter's coordinates go no further.
+    constexpr int kTallestImage = 32767;
+    settle();
+    QScrollBar* bar = scrolledPart_ != nullptr ? scrolledPart_->verticalScrollBar() : nullptr;
+    if (bar == nullptr || bar->maximum() == 0) {
+        return grab().toImage();
+    }
+    const QSize shown = size();
+    const QSize whole = shown + QSize(0, bar->maximum());
+    if (whole.height() * devicePixelRatioF() > kTallestImage) {
+        throw Error(tr("The view is taller than the %1 pixels that an image can have.")
+                        .arg(countText(kTallestImage))
+                        .toStdString());
+    }
+    const int position = bar->value();
+    scrolledPart_->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    resize(whole);
+    const QImage image = grab().toImage();
+    resize(shown);
+    scrolledPart_->setVerticalScrollBarPolicy(Qt::ScrollBarAsNeeded);
+    settle();
+    bar->setValue(position);
+    return image;
 }
 
 void View::savePng(const QString& path) {
@@ -51,7 +80,8 @@ void View::finishDrawingIn(QWidget& window) {
 }
 
 void View::addActionsTo(QMenu& menu) {
-    menu.addAction(tr("Copy as &image"), this, [this] { QGuiApplication::clipboard()->setImage(toImage()); });
+    menu.addAction(tr("Copy as &image"), this,
+                   [this] { attempt([this] { QGuiApplication::clipboard()->setImage(toImage()); }); });
     addSaveAction(menu, "png", [this](const QString& path) { savePng(path); });
 }
 
@@ -83,21 +113,33 @@ void View::addSaveAction(QMenu& menu, const QString& suffix, const std::function
         dialog.setAcceptMode(QFileDialog::AcceptSave);
         dialog.setDefaultSuffix(suffix);
         dialog.selectFile(accessibleName().toLower().replace(QRegularExpression("\\W+"), "-") + '.' + suffix);
-        if (dialog.exec() != QDialog::Accepted) {
-            return;
-        }
-        try {
-            save(dialog.selectedFiles().constFirst());
-        } catch (const Error& error) {
-            QMessageBox box(QMessageBox::Warning, tr("Not saved"), error.what(), QMessageBox::Ok, this);
-            box.setTextFormat(Qt::PlainText);
-            box.exec();
+        if (dialog.exec() == QDialog::Accepted) {
+            attempt([&] { save(dialog.selectedFiles().constFirst()); });
         }
     });
 }
 
+void View::attempt(const std::function<void()>& action) {
+    try {
+        action();
+    } catch (const Error& error) {
+        QMessageBox box(QMessageBox::Warning, accessibleName(), error.what(), QMessageBox::Ok, this);
+        box.setTextFormat(Qt::PlainText);
+        box.exec();
+    }
+}
+
 void View::writeFile(const QString& path, const QByteArray& contents) {
     quantlens::writeFile(QFile::encodeName(path).toStdString(), std::string_view(contents.data(), contents.size()));
+}
+
+QScrollArea* View::makeScrollArea() {
+    auto* area = new QScrollArea;
+    area->setWidgetResizable(true);
+    area->setFrameShape(QFrame::NoFrame);
+    area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setScrolledPart(area);
+    return area;
 }
 
 void View::fillWith(QWidget* child) {

@@ -2,7 +2,11 @@
 
 #include <QWidget>
 
+#include <functional>
+
+class QAbstractScrollArea;
 class QMenu;
+class QScrollArea;
 
 namespace quantlens {
 
@@ -17,7 +21,8 @@ public:
     [[nodiscard]] const QString& emptyText() const { return emptyText_; }
     void setEmptyText(const QString& text);
 
-    /// The view as it looks once any background drawing has finished, which this waits for.
+    /// The whole view, with what is scrolled out of sight, once any background drawing has finished, which this waits
+    /// for. Throws an Error if that is too tall for an image.
     [[nodiscard]] QImage toImage();
     /// Writes the file whole or not at all. Throws an Error that names the path and the cause.
     void savePng(const QString& path);
@@ -39,6 +44,13 @@ protected:
     void addSaveAction(QMenu& menu, const QString& suffix, const std::function<void(const QString&)>& save);
     static void writeFile(const QString& path, const QByteArray& contents);
 
+    /// Waits for background drawing, and lays the view out even if it was never shown.
+    void settle();
+
+    /// Names the child that scrolls up and down, by pixels. An image of the view unrolls it.
+    void setScrolledPart(QAbstractScrollArea* part) { scrolledPart_ = part; }
+    /// A scrolled part that gives its widget the whole width.
+    QScrollArea* makeScrollArea();
     /// Gives a child the whole of the view.
     void fillWith(QWidget* child);
 
@@ -46,7 +58,11 @@ protected:
     [[nodiscard]] QFont smallFont() const;
 
 private:
+    /// Tells the user of an Error that `action` throws.
+    void attempt(const std::function<void()>& action);
+
     QString emptyText_;
+    QAbstractScrollArea* scrolledPart_ = nullptr;
 };
 
 }  // namespace quantlens

@@ -5,7 +5,11 @@
 #include <QSortFilterProxyModel>
 #include <QTableView>
 
+#include <algorithm>
+#include <tuple>
+
 #include "widgets/models/table_model.h"
+#include "widgets/table_style.h"
 #include "widgets/theme.h"
 
 namespace quantlens {
@@ -30,6 +34,34 @@ private:
     QString emptyText_;
 };
 
+/// Fits a table's columns again whenever its width changes.
+class ColumnFitter : public QObject {
+public:
+    explicit ColumnFitter(QTableView& table) : QObject(&table), table_(table) {
+        table.viewport()->installEventFilter(this);
+    }
+
+protected:
+    bool eventFilter(QObject* /*watched*/, QEvent* event) override {
+        if (event->type() == QEvent::Resize &&
+            std::exchange(width_, table_.viewport()->width()) != table_.viewport()->width()) {
+            fitColumns(table_);
+        }
+        return false;
+    }
+
+private:
+    QTableView& table_;
+    int width_ = 0;
+};
+
+struct ColumnFit {
+    int column;
+    int width;
+    int least;
+    bool yields;
+};
+
 }  // namespace
 
 QTableView* makeTable(const QString& name, QAbstractItemModel* model, const QString& emptyText) {
@@ -49,16 +81,38 @@ QTableView* makeSortedTable(const QString& name, QAbstractItemModel* model, cons
     QTableView* table = makeTable(name, sorter, emptyText);
     table->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
     table->setSortingEnabled(true);
+    new ColumnFitter(*table);
     return table;
 }
 
 void fitColumns(QTableView& table) {
-    const int widest = 44 * table.fontMetrics().averageCharWidth();
+    const QAbstractItemModel& model = *table.model();
     const QAbstractItemView& view = table;
-    for (int column = 0; column + 1 < table.model()->columnCount(); ++column) {
-        const int title =
-            table.fontMetrics().horizontalAdvance(table.model()->headerData(column, Qt::Horizontal).toString());
-        table.setColumnWidth(column, std::min(widest, std::max(view.sizeHintForColumn(column) + 6, title + 22)));
+    const QFontMetrics metrics = table.fontMetrics();
+    std::vector<ColumnFit> fits;
+    int excess = -table.viewport()->width();
+    for (int column = 0; column < model.columnCount(); ++column) {
+        if (table.isColumnHidden(column)) {
+            continue;
+        }
+        const auto header = [&](int role) { return model.headerData(column, Qt::Horizontal, role); };
+        // With room for the arrow, where the table is sorted by it.
+        const int title = metrics.horizontalAdvance(header(Qt::DisplayRole).toString()) +
+                          (table.horizontalHeader()->sortIndicatorSection() == column ? 28 : 15);
+        const int width = std::max(view.sizeHintForColumn(column) + 1, title);
+        const bool yields = header(kYieldsRole).toBool();
+        // Numbers and short words are never cut.
+        const int least = yields ? title : std::min(width, std::max(title, 16 * metrics.averageCharWidth()));
+        fits.push_back({column, std::min(width, table.viewport()->width()), least, yields});
+        excess += fits.back().width;
+    }
+    for (; excess > 0; --excess) {
+        ColumnFit& next = *std::ranges::max_element(
+            fits, {}, [](const ColumnFit& fit) { return std::tuple(fit.width > fit.least, fit.yields, fit.width); });
+        next.width -= next.width > next.least ? 1 : 0;
+    }
+    for (const ColumnFit& fit : fits) {
+        table.setColumnWidth(fit.column, std::max(fit.width, fit.least));
     }
 }
 

@@ -93,7 +93,7 @@ QLayout* LessonPage::makeWeightControls() {
     };
     format_ = new QComboBox;
     for (const Format* format : allFormats()) {
-        if (isLessonFormat(*format)) {
+        if (format->isPacked()) {
             format_->addItem(toQString(format->name));
         }
     }

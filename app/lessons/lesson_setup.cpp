@@ -6,7 +6,6 @@
 
 #include <algorithm>
 
-#include "core/format/encode.h"
 #include "core/support/text.h"
 
 namespace quantlens {
@@ -68,8 +67,8 @@ struct SetValue {
 
 const Format* lessonFormatOf(const SetValue& value) {
     const Format& format = formatNamed(value.word());
-    if (!isLessonFormat(format)) {
-        throw Error(fmt::format("a lesson needs a format with blocks and an encoder, and {} is not one", format.name));
+    if (!format.isPacked()) {
+        throw Error(fmt::format("a lesson needs a format with blocks, and {} has none", format.name));
     }
     return &format;
 }
@@ -140,10 +139,6 @@ BlockIndex LessonSetup::selectedBlock() const {
 
 int LessonSetup::selectedElement() const {
     return element.value_or(0) % weight.format->blockSize;
-}
-
-bool isLessonFormat(const Format& format) {
-    return format.isPacked() && canEncode(format);
 }
 
 void checkLessonKeys(const QJsonObject& object, std::span<const std::string_view> known) {

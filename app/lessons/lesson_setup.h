@@ -51,9 +51,6 @@ struct LessonSetup {
     [[nodiscard]] int selectedElement() const;
 };
 
-/// Whether a lesson can generate a weight in it: it has blocks, and an encoder.
-bool isLessonFormat(const Format& format);
-
 /// Throws an Error that lists `known` if the object has any other key.
 void checkLessonKeys(const QJsonObject& object, std::span<const std::string_view> known);
 

@@ -4,7 +4,7 @@
 #include <QElapsedTimer>
 
 #include "core/dispatch/matmul.h"
-#include "widgets/plots/plots.h"
+#include "widgets/plots/plot.h"
 
 namespace quantlens {
 namespace {
@@ -86,7 +86,7 @@ QWidget* makeStepCostPlots(const StepCosts& costs) {
             series[1].points.emplace_back(step, valueOf(costs.once[step]));
         }
         auto* plot = new Plot(name, {});
-        plot->showLines({Plot::tr("decode step (0 is the load)")}, {unit}, std::move(series));
+        plot->setChart(lineChart({Plot::tr("decode step (0 is the load)")}, {unit}, std::move(series)));
         row->addWidget(plot);
     };
     addPlot(Plot::tr("Bytes copied per step"), Plot::tr("MB copied"),

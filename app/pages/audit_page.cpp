@@ -69,6 +69,7 @@ void AuditPage::reset() {
     arrivals_.clear();
     model_->clear();
     workspace_.jobs().cancel(Lane::Audit);
+    table_->hideColumn(AuditModel::FindingsColumn);
     fitColumns(*table_);
     showRow({});
     showSummary();
@@ -98,6 +99,7 @@ void AuditPage::start() {
             showArrivals();
             if (!audit_->passed()) {
                 table_->sortByColumn(AuditModel::StatusColumn, Qt::AscendingOrder);
+                table_->selectRow(0);
                 fitColumns(*table_);
             }
         });
@@ -105,6 +107,9 @@ void AuditPage::start() {
 
 void AuditPage::showArrivals() {
     if (!arrivals_.empty()) {
+        if (std::ranges::any_of(arrivals_, [](const AuditRow& row) { return !findingsOf(row).empty(); })) {
+            table_->showColumn(AuditModel::FindingsColumn);
+        }
         model_->append(std::exchange(arrivals_, {}));
         fitColumns(*table_);
     }
@@ -133,7 +138,7 @@ void AuditPage::showRow(const QModelIndex& index) {
     QString text = tr("Double-click a row, or press Enter, to go to the tensor and its first bad block.");
     if (index.isValid()) {
         const AuditRow& row = model_->rowAt(sourceRow(index));
-        if (const std::string words = row.findings.empty() ? row.fallback : row.summary(); !words.empty()) {
+        if (const std::string words = findingsOf(row); !words.empty()) {
             text =
                 nameText(row.tensor.name) + ": " + toQString(printable(shortened(words, kLongestDetail))) + '\n' + text;
         }

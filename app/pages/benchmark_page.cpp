@@ -19,6 +19,7 @@
 #include "core/io/arrays.h"
 #include "core/kernels/cpu_features.h"
 #include "core/support/text.h"
+#include "widgets/plots/plot.h"
 
 namespace quantlens {
 
@@ -160,8 +161,9 @@ void BenchmarkPage::start() {
 }
 
 void BenchmarkPage::showResults() {
-    times_->showLines({tr("activation rows"), true}, {tr("milliseconds"), true}, results_->timeAgainstRows());
-    roofline_->showLines({tr("operations per byte of the weight"), true}, {tr("GFLOP/s"), true}, results_->roofline());
+    times_->setChart(lineChart({tr("activation rows"), true}, {tr("milliseconds"), true}, results_->timeAgainstRows()));
+    roofline_->setChart(
+        lineChart({tr("operations per byte of the weight"), true}, {tr("GFLOP/s"), true}, results_->roofline()));
     fitColumns(*table_);
 }
 

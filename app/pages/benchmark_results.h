@@ -5,7 +5,7 @@
 
 #include "core/analysis/benchmark.h"
 #include "widgets/models/table_model.h"
-#include "widgets/plots/plots.h"
+#include "widgets/plots/charts.h"
 
 namespace quantlens {
 

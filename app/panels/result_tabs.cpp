@@ -12,7 +12,7 @@
 #include "app/workspace/file_text.h"
 #include "app/workspace/workspace.h"
 #include "widgets/maps.h"
-#include "widgets/plots/plots.h"
+#include "widgets/plots/plot.h"
 #include "widgets/text.h"
 
 namespace quantlens {
@@ -168,11 +168,7 @@ void ResultTabs::showTimes() {
         bars.push_back(bar);
     }
     std::ranges::sort(bars, {}, &PlotBar::value);
-    if (bars.empty()) {
-        times_->clear();
-    } else {
-        times_->showBars(tr("milliseconds"), std::move(bars));
-    }
+    times_->setChart(barChart(tr("milliseconds"), std::move(bars)));
 }
 
 void ResultTabs::showQuantization() {

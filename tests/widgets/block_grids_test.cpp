@@ -2,9 +2,11 @@
 
 #include <QTest>
 
+#include <atomic>
 #include <cmath>
 
 #include "core/analysis/block_anatomy.h"
+#include "core/analysis/synthetic_weight.h"
 #include "core/format/table.h"
 #include "tests/support/random_tensors.h"
 #include "tests/support/suites.h"
@@ -104,6 +106,37 @@ private slots:
             QVERIFY(std::abs(gridValue(grids.leftGrid(), {3, 1}) / expected - 1) < 0.02F);
             QCOMPARE(gridValue(grids.rightGrid(), {1, 3}), gridValue(grids.leftGrid(), {3, 1}));
         }
+    }
+
+    void onePassServesBothGridsAndGivesThemOneScale() {
+        // Too many blocks for an overview to hold singly, in the two shapes.
+        constexpr BlockGrid kBlocks{9001, 129};
+        const auto asked = std::make_shared<std::atomic<std::int64_t>>();
+        ShownGrids grids(syntheticWeight(formatNamed("Q4_0"), {kBlocks.rows, 32 * kBlocks.blocksPerRow}));
+        grids.setErrorShares([asked](BlockIndex block) {
+            ++*asked;
+            return static_cast<float>(block.row % 2 * (block.block + 1));
+        });
+        grids.setColoring(GridColoring::ErrorShare);
+        const Progress progress;
+        const std::array sources{grids.leftGrid().source(), grids.rightGrid().source()};
+        const std::array overviews{sources[0]->overview(progress), sources[1]->overview(progress)};
+        QCOMPARE(asked->load(), kBlocks.count());
+        QCOMPARE(overviews[0].range.mean, overviews[1].range.mean);
+        for (const int side : {0, 1}) {
+            QVERIFY(overviews[side].values == sources[side]->CellSource::overview(progress).values);
+        }
+    }
+
+    void theSelectionStaysClearOfTheTitle() {
+        ShownGrids grids(randomWeight(formatNamed("Q8_0"), {2000, 96}));
+        CellCanvas& left = grids.leftGrid();
+        const QImage plain = left.toImage();
+        grids.setSelectedBlock(BlockIndex{0, 0});
+        const QImage marked = left.toImage();
+        const QRect title(0, 0, plain.width(), qRound((left.viewport().area().top() - 2) * plain.devicePixelRatio()));
+        QVERIFY(marked != plain);
+        QCOMPARE(marked.copy(title), plain.copy(title));
     }
 
     void theBlockReadInsteadIsMarkedAndMapped() {

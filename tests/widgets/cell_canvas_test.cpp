@@ -1,7 +1,6 @@
 #include "widgets/canvas/cell_canvas.h"
 
 #include <QSignalSpy>
-#include <QTemporaryDir>
 #include <QTest>
 #include <QThread>
 
@@ -157,14 +156,6 @@ private slots:
         ShownCanvas canvas(source);
         canvas.finishDrawing();
         QVERIFY(canvas.picture().isNull());
-    }
-
-    void savesPngOrSaysWhyNot() {
-        ShownCanvas canvas(std::make_shared<OneBadCell>(6, 9, Cell{}, 5.0F));
-        const QTemporaryDir folder;
-        canvas.savePng(folder.filePath("cells.png"));
-        QCOMPARE(QImage(folder.filePath("cells.png")).size(), canvas.size() * canvas.devicePixelRatio());
-        QVERIFY_THROWS_EXCEPTION(Error, canvas.savePng(folder.filePath("missing/cells.png")));
     }
 };
 

@@ -1,10 +1,9 @@
 #include <QApplication>
 #include <QClipboard>
-#include <QFile>
 #include <QLabel>
 #include <QPushButton>
+#include <QScrollArea>
 #include <QTableView>
-#include <QTemporaryDir>
 #include <QTest>
 #include <QTextDocument>
 
@@ -13,6 +12,7 @@
 #include "core/format/table.h"
 #include "tests/support/random_tensors.h"
 #include "tests/support/suites.h"
+#include "tests/widgets/pixels.h"
 #include "tests/widgets/pointer.h"
 #include "widgets/block_grids.h"
 #include "widgets/dispatch_path.h"
@@ -30,19 +30,6 @@ namespace {
 std::shared_ptr<const GroundTruth> truthForViews(std::int64_t rows = 4, std::int64_t out = 5) {
     return std::make_shared<GroundTruth>(
         computeGroundTruth(randomActivation({rows, 96}), randomWeight(formatNamed("Q8_0"), {out, 96})));
-}
-
-int pixelsLike(const QImage& image, const QColor& color) {
-    int count = 0;
-    for (int y = 0; y < image.height(); ++y) {
-        for (int x = 0; x < image.width(); ++x) {
-            const QColor pixel = image.pixelColor(x, y);
-            const int distance = std::abs(pixel.red() - color.red()) + std::abs(pixel.green() - color.green()) +
-                                 std::abs(pixel.blue() - color.blue());
-            count += distance < 30 ? 1 : 0;
-        }
-    }
-    return count;
 }
 
 }  // namespace
@@ -90,13 +77,13 @@ private slots:
             inspector.setBlock(storage, {1, 2});
             QVERIFY(!inspector.toImage().isNull());
             const int element = format->blockSize * 2 / 3;
-            movePointer(view, view.rectOfWeight(element).center());
-            QCOMPARE(view.litBits(), anatomy.bitsOfWeight(element));
+            movePointer(view, view.tables().weightsTable().cell(element).center());
+            QCOMPARE(view.lit().bits, anatomy.bitsOfWeight(element));
             QVERIFY(inspector.explanation().contains(toQString(anatomy.formula(element).numbers)));
             for (int bit = 0; bit < 8 * format->blockBytes; ++bit) {
                 if (anatomy.bitsOfWeight(element)[bit]) {
-                    movePointer(view, view.rectOfBit(bit).center());
-                    QVERIFY(view.litWeights()[element]);
+                    movePointer(view, view.tables().rectOfBit(bit).center());
+                    QVERIFY(view.lit().weights[element]);
                 }
             }
         }
@@ -184,27 +171,28 @@ private slots:
         plot.resize(400, 140);
         std::vector<PlotBar> bars(30, {"kernel", 1, "1 ms"});
         bars.back().highlighted = true;
-        plot.showBars("time", bars);
+        plot.setChart(barChart("time", bars));
         const Theme theme(plot.palette());
-        const int before = pixelsLike(plot.toImage(), theme.tint(theme.accent, 0.5));
+        const auto lastBarInSight = [&] {
+            return pixelsLike(plot.grab().toImage(), theme.tint(theme.accent, 0.5)) > 1000;
+        };
+        plot.show();
+        QVERIFY(QTest::qWaitForWindowExposed(&plot));
+        QVERIFY(!lastBarInSight());
         for (int press = 0; press < 30; ++press) {
-            QTest::keyClick(&plot, Qt::Key_Down);
+            QTest::keyClick(plot.findChild<QScrollArea*>(), Qt::Key_Down);
         }
-        QVERIFY(pixelsLike(plot.toImage(), theme.tint(theme.accent, 0.5)) > before + 1000);
+        QVERIFY(lastBarInSight());
     }
 
-    void plotsFollowThePaletteAndSaveAsPdf() {
+    void plotsFollowThePalette() {
         Plot plot("plot", "nothing");
         plot.resize(300, 200);
-        plot.showLines({"rows", true}, {"time", true}, {{"a", {{1, 2}, {8, 9}, {0, NAN}}}, {"none", {}}});
+        plot.setChart(lineChart({"rows", true}, {"time", true}, {{"a", {{1, 2}, {8, 9}, {0, NAN}}}, {"none", {}}}));
         for (const QPalette& palette : {darkPalette(), lightPalette()}) {
             plot.setPalette(palette);
             QCOMPARE(plot.toImage().pixelColor(1, 1), Theme(palette).background);
         }
-        const QTemporaryDir folder;
-        plot.savePdf(folder.filePath("plot.pdf"));
-        QFile pdf(folder.filePath("plot.pdf"));
-        QVERIFY(pdf.open(QIODevice::ReadOnly) && pdf.read(4) == "%PDF" && pdf.size() > 2000);
     }
 };
 

@@ -19,7 +19,7 @@
 #include "tests/support/error_of.h"
 #include "tests/support/suites.h"
 #include "widgets/block_motion.h"
-#include "widgets/plots/plots.h"
+#include "widgets/plots/plot.h"
 
 namespace quantlens::test {
 
@@ -245,7 +245,7 @@ private slots:
         VERIFY_ERROR(lessonWith("{N}", "{beside.N}"), "needs a \"beside\"");
         VERIFY_ERROR(lessonWith(">0", " = 0"), "is not a condition");
         VERIFY_ERROR(lessonWith("q5_0", "Q8_0"), "zero-point-missing");
-        VERIFY_ERROR(lessonWith("q5_0", "F16"), "blocks and an encoder");
+        VERIFY_ERROR(lessonWith("q5_0", "F16"), "F16 has none");
         VERIFY_ERROR(lessonWith("\"claim\": \"{diverged} diverge\",", ""), "\"claim\" is missing");
         VERIFY_ERROR(parseLesson("mine", "[]"), "one object");
     }

@@ -9,7 +9,7 @@
 #include "widgets/canvas/cell_canvas.h"
 #include "widgets/dispatch_path.h"
 #include "widgets/history_view.h"
-#include "widgets/plots/plots.h"
+#include "widgets/plots/plot.h"
 
 namespace quantlens::test {
 

@@ -5,7 +5,7 @@
 #include "tests/support/suites.h"
 #include "tests/window/window_driver.h"
 #include "tests/window/window_files.h"
-#include "widgets/plots/plots.h"
+#include "widgets/plots/plot.h"
 
 namespace quantlens::test {
 

@@ -10,13 +10,10 @@
 namespace quantlens {
 namespace {
 
+constexpr int kCanvasMargin = 6;
 constexpr double kLeastCellWithLines = 7;
 constexpr double kLeastOutline = 9;
 constexpr int kLegendGap = 4;
-
-CellRuns wholeCellsIn(double first, double end, std::int64_t limit) {
-    return {static_cast<std::int64_t>(first), std::min(static_cast<std::int64_t>(std::ceil(end)), limit)};
-}
 
 /// The multiples of a round step that leave `spacing` pixels between them.
 std::vector<std::int64_t> axisTicks(const CellRuns& visible, double cellPixels, double spacing) {
@@ -31,17 +28,32 @@ std::vector<std::int64_t> axisTicks(const CellRuns& visible, double cellPixels, 
     return ticks;
 }
 
-Tiling visibleTiling(const Viewport& viewport, const CellLayout& layout) {
-    const QRectF cells = viewport.visibleCells();
-    return {wholeCellsIn(cells.top(), cells.bottom(), layout.rows),
-            wholeCellsIn(cells.left(), cells.right(), layout.columns)};
-}
-
 int swatchWidth(const LegendEntry& entry) {
     return static_cast<int>(std::min<std::size_t>(10 * entry.colors.size(), entry.colors.size() > 200 ? 56 : 32));
 }
 
 }  // namespace
+
+QRect CanvasPainter::cellAreaIn(const QRect& bounds, const QFont& font, std::int64_t rows, int titleHeight) {
+    const QFontMetrics metrics(font);
+    const int left = metrics.height() + 10 + metrics.horizontalAdvance(countText(rows));
+    return bounds.adjusted(left, titleHeight + kCanvasMargin, -kCanvasMargin, -3 * metrics.height() - 7);
+}
+
+void CanvasPainter::paintLine(const QString& text, const QColor& color, int top, int height) const {
+    const QRect line(kCanvasMargin, top, area.right() + 1 - kCanvasMargin, height);
+    painter.setPen(color);
+    painter.drawText(line, Qt::AlignVCenter, painter.fontMetrics().elidedText(text, Qt::ElideRight, line.width()));
+}
+
+void CanvasPainter::paintTitle(const QString& title, const QColor& color) const {
+    paintLine(title, color, 0, area.top() - 2);
+}
+
+void CanvasPainter::paintCaption(const QString& caption, const QColor& color) const {
+    const int line = painter.fontMetrics().height();
+    paintLine(caption, color, area.bottom() + 5 + 2 * line, line);
+}
 
 void CanvasPainter::paintCells() const {
     painter.fillRect(area, theme.card);
@@ -72,7 +84,7 @@ void CanvasPainter::paintCells() const {
 }
 
 void CanvasPainter::paintCellLines() const {
-    const auto [rows, columns] = visibleTiling(viewport, source.layout());
+    const auto [rows, columns] = viewport.visibleTiles();
     const QSizeF size = viewport.cellSize();
     const QRectF bounds = area;
     QColor faint = theme.background;
@@ -93,7 +105,7 @@ void CanvasPainter::paintCellLabels() const {
         drawn.rows.step * drawn.columns.step > 1) {
         return;
     }
-    const auto [rows, columns] = visibleTiling(viewport, source.layout());
+    const auto [rows, columns] = viewport.visibleTiles();
     std::vector<std::pair<Cell, QString>> labels;
     for (Cell cell{rows.first, 0}; cell.row < rows.end; ++cell.row) {
         for (cell.column = columns.first; cell.column < columns.end; ++cell.column) {
@@ -117,7 +129,7 @@ void CanvasPainter::paintAxes() const {
     const CellLayout& layout = source.layout();
     const QFontMetrics metrics = painter.fontMetrics();
     const int line = metrics.height();
-    const auto [rows, columns] = visibleTiling(viewport, layout);
+    const auto [rows, columns] = viewport.visibleTiles();
     const QRectF bounds = area;
     painter.setPen(theme.mutedText);
     for (const std::int64_t row : axisTicks(rows, viewport.cellSize().height(), 1.4 * line)) {
@@ -145,8 +157,10 @@ void CanvasPainter::paintAxes() const {
     painter.restore();
 }
 
-void CanvasPainter::paintLegend(const QRect& line) const {
+void CanvasPainter::paintLegend() const {
     const QFontMetrics metrics = painter.fontMetrics();
+    const QRect line(kCanvasMargin, area.bottom() + 3 + metrics.height(), area.right() + 1 - kCanvasMargin,
+                     metrics.height());
     std::vector<LegendEntry> entries = CellColors(source.layout(), picture.range, theme).legend();
     if (picture.hasNan) {
         entries.push_back({{}, {theme.nan}, "NaN"});
@@ -186,11 +200,16 @@ void CanvasPainter::paintLegend(const QRect& line) const {
 
 void CanvasPainter::paintOutline(Cell cell, Qt::PenStyle style, double width, const QString& text) const {
     const QRectF exact = viewport.toScreen(cell);
-    QRectF box({}, exact.size().expandedTo({kLeastOutline, kLeastOutline}));
-    box.moveCenter(exact.center());
-    if (!box.intersects(area)) {
+    const QRectF bounds = area;
+    if (!exact.intersects(bounds)) {
         return;
     }
+    // A box that is larger than its cell moves inward at an edge, clear of the title and the axes.
+    const QRectF shown = exact & bounds;
+    QRectF box({}, shown.size().expandedTo({kLeastOutline, kLeastOutline}));
+    box.moveCenter(shown.center());
+    box.moveLeft(std::max(bounds.left(), std::min(box.left(), bounds.right() - box.width())));
+    box.moveTop(std::max(bounds.top(), std::min(box.top(), bounds.bottom() - box.height())));
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(QPen(Qt::black, width + 2, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));

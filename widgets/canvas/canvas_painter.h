@@ -16,16 +16,23 @@ struct CanvasPainter {
     const CellPicture& picture;
     QRect area;
 
+    /// What is left of `bounds` by a title of that height, and by the axes, the legend and the caption in that font.
+    static QRect cellAreaIn(const QRect& bounds, const QFont& font, std::int64_t rows, int titleHeight);
+
+    void paintTitle(const QString& title, const QColor& color) const;
     /// The picture, and lines and labels where the cells are large enough.
     void paintCells() const;
     /// Left of and below the area, with the rows' title at the widget's left edge.
     void paintAxes() const;
-    /// The columns' title and the legend share `line`.
-    void paintLegend(const QRect& line) const;
+    /// The columns' title and the legend share the line below the axis.
+    void paintLegend() const;
+    /// On the last line.
+    void paintCaption(const QString& caption, const QColor& color) const;
     /// In both black and white, so that it shows on any colour, and large enough to find however small the cell is.
     void paintOutline(Cell cell, Qt::PenStyle style, double width, const QString& text = {}) const;
 
 private:
+    void paintLine(const QString& text, const QColor& color, int top, int height) const;
     void paintCellLines() const;
     void paintCellLabels() const;
 };

@@ -9,6 +9,7 @@
 
 namespace quantlens {
 
+class CanvasControls;
 class CellRenderer;
 
 /// A matrix of any size as coloured cells, with axes, a legend, zoom and pan. It costs what the screen costs: another
@@ -36,13 +37,19 @@ public:
     void setSelectedCell(std::optional<Cell> cell);
     void setHoveredCell(std::optional<Cell> cell);
     void setMarks(std::vector<Mark> marks);
+    /// These two do, as when the user selects or points.
+    void select(Cell cell);
+    void hover(std::optional<Cell> cell);
+    [[nodiscard]] std::optional<Cell> cellAt(QPointF point) const;
     [[nodiscard]] std::optional<Cell> selectedCell() const { return selected_; }
     [[nodiscard]] std::optional<Cell> hoveredCell() const { return hovered_; }
     [[nodiscard]] const std::vector<Mark>& marks() const { return marks_; }
     /// The line under the cells: what the hovered cell is, or else the selected one.
     [[nodiscard]] QString caption() const;
 
-    void zoomBy(double factor);
+    /// With no anchor, around the selection if it is in sight.
+    void zoomBy(double factor, std::optional<QPointF> anchor = std::nullopt);
+    void panBy(QPointF pixels);
     void showAll();
     void closeUp(Cell cell);
     /// The picture on the screen, one pixel for each cell or tile of cells.
@@ -63,32 +70,20 @@ signals:
 protected:
     void paintContent(QPainter& painter) override;
     void resizeEvent(QResizeEvent* event) override;
-    void mousePressEvent(QMouseEvent* event) override;
-    void mouseMoveEvent(QMouseEvent* event) override;
-    void mouseReleaseEvent(QMouseEvent* event) override;
-    void mouseDoubleClickEvent(QMouseEvent* event) override;
-    void leaveEvent(QEvent* event) override;
-    void wheelEvent(QWheelEvent* event) override;
-    void keyPressEvent(QKeyEvent* event) override;
 
 private:
     void layOut();
     void requestPicture();
-    [[nodiscard]] QRect cellArea() const;
-    [[nodiscard]] std::optional<Cell> cellAt(QPointF point) const;
-    void select(Cell cell);
-    void hover(std::optional<Cell> cell);
     [[nodiscard]] std::optional<Cell> ifHeld(std::optional<Cell> cell) const;
 
     std::shared_ptr<const CellSource> source_;
     CellRenderer* renderer_;
+    CanvasControls* controls_;
     Viewport viewport_;
     QString title_;
     std::optional<Cell> selected_;
     std::optional<Cell> hovered_;
     std::vector<Mark> marks_;
-    std::optional<QPointF> pressedAt_;
-    bool dragging_ = false;
 };
 
 }  // namespace quantlens

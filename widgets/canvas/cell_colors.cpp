@@ -60,7 +60,6 @@ int CellColors::levelOf(float magnitude) const {
         case CellScale::Index:
             return top_ < kCategoryColors ? static_cast<int>(magnitude) : spread(magnitude / top_, kLevels);
         case CellScale::Magnitude:
-
             return top_ > 0 ? spread(std::pow(magnitude / top_, exponent_), kLevels) : 0;
         case CellScale::Excess: {
             const float share = std::log10(magnitude) / kExcessDecades;

@@ -102,7 +102,7 @@ void CellRenderer::startJobs() {
         const auto survey = [source = source_, progress = progress_] {
             auto overview = std::make_shared<Overview>();
             try {
-                overview->cells = largestOfTiles(*source, overviewTiling(source->layout()), *progress);
+                overview->cells = source->overview(*progress);
             } catch (const std::exception& error) {
                 overview->error = error.what();
             }

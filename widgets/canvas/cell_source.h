@@ -6,6 +6,8 @@
 #include <span>
 
 #include "core/analysis/ground_truth.h"
+#include "core/support/progress.h"
+#include "widgets/canvas/tiling.h"
 
 namespace quantlens {
 
@@ -19,12 +21,6 @@ enum class CellScale : std::uint8_t {
 
 enum class CellMatch : std::uint8_t { Right, Another, Unknown };
 
-/// Of the magnitudes that are finite.
-struct CellRange {
-    float largest = 0;
-    float mean = 0;
-};
-
 struct CellLayout {
     std::int64_t rows = 0;
     std::int64_t columns = 0;
@@ -36,14 +32,16 @@ struct CellLayout {
     /// How many cells the last row is short of.
     std::int64_t missingAtEnd = 0;
 
+    [[nodiscard]] std::int64_t lengthOf(std::int64_t row) const {
+        return columns - (row == rows - 1 ? missingAtEnd : 0);
+    }
     [[nodiscard]] bool holds(Cell cell) const {
-        return cell.row >= 0 && cell.row < rows && cell.column >= 0 &&
-               cell.column < columns - (cell.row == rows - 1 ? missingAtEnd : 0);
+        return cell.row >= 0 && cell.row < rows && cell.column >= 0 && cell.column < lengthOf(cell.row);
     }
 };
 
 /// A matrix of numbers that are worked out when they are wanted, so that a canvas never holds them all.
-/// It does not change, and `read` is called from other threads.
+/// It does not change, and `read` and `overview` are called from other threads.
 class CellSource {
 public:
     explicit CellSource(CellLayout layout) : layout_(std::move(layout)) {}
@@ -52,6 +50,8 @@ public:
     [[nodiscard]] const CellLayout& layout() const { return layout_; }
     /// Consecutive cells of one row, with zero for missing ones. Their signs are ignored.
     virtual void read(Cell first, std::span<float> values) const = 0;
+    /// The largest magnitude in each tile of `overviewTiling`. It reads every cell.
+    [[nodiscard]] virtual ReducedCells overview(const Progress& progress) const;
     /// A few characters for a cell that is large enough.
     [[nodiscard]] virtual QString label(Cell cell) const = 0;
     /// One line for the cell under the pointer or the selected one.

@@ -13,21 +13,10 @@ namespace {
 constexpr std::int64_t kOverviewTiles = std::int64_t{1} << 20;
 constexpr std::int64_t kCellsPerRead = 4096;
 
-/// As integers, these order magnitudes, then Inf, then NaN.
-std::uint32_t magnitudeBits(float value) {
-    return std::bit_cast<std::uint32_t>(value) & 0x7FFFFFFFU;
-}
-
-CellRange rangeOfFinite(std::span<const float> magnitudes) {
-    float largest = 0;
-    double sum = 0;
-    for (const float magnitude : magnitudes) {
-        if (std::isfinite(magnitude)) {
-            largest = std::max(largest, magnitude);
-            sum += magnitude;
-        }
-    }
-    return {largest, static_cast<float>(sum / static_cast<double>(magnitudes.size()))};
+/// As integers, the bits without the sign order magnitudes, then Inf, then NaN.
+void raiseTo(float& tile, float value) {
+    tile = std::bit_cast<float>(
+        std::max(std::bit_cast<std::uint32_t>(tile), std::bit_cast<std::uint32_t>(value) & 0x7FFFFFFFU));
 }
 
 template <class Read>
@@ -44,7 +33,7 @@ ReducedCells reduceRows(const Read& read, const Tiling& tiling, const Progress& 
             std::span<float> values(buffer.data(), std::min(kCellsPerRead, columns.end - column));
             read(Cell{row, column}, values);
             for (const float value : values) {
-                *tile = std::bit_cast<float>(std::max(magnitudeBits(*tile), magnitudeBits(value)));
+                raiseTo(*tile, value);
                 if (--leftInTile == 0) {
                     ++tile;
                     leftInTile = columns.step;
@@ -106,6 +95,24 @@ ReducedCells sampleOfTiles(const CellSource& source, const Tiling& tiling, const
     }
     reduced.range = rangeOfFinite(reduced.values);
     return reduced;
+}
+
+void raiseTile(ReducedCells& reduced, Cell cell, float value) {
+    const auto& [rows, columns] = reduced.tiling;
+    const std::int64_t row = (cell.row - rows.first) / rows.step;
+    raiseTo(reduced.values[row * columns.count() + (cell.column - columns.first) / columns.step], value);
+}
+
+CellRange rangeOfFinite(std::span<const float> magnitudes) {
+    float largest = 0;
+    double sum = 0;
+    for (const float magnitude : magnitudes) {
+        if (std::isfinite(magnitude)) {
+            largest = std::max(largest, magnitude);
+            sum += magnitude;
+        }
+    }
+    return {largest, static_cast<float>(sum / static_cast<double>(magnitudes.size()))};
 }
 
 Tiling overviewTiling(const CellLayout& layout) {

@@ -10,6 +10,14 @@ constexpr double kCellAspect = 2.6;
 constexpr double kCloseUpHeight = 26;
 constexpr double kLargestCellHeight = 64;
 
+/// Runs start on multiples of their length, so that panning does not make the picture shimmer.
+CellRuns runsCovering(double first, double end, std::int64_t limit, double cellPixels, double tilePixels) {
+    const auto step = static_cast<std::int64_t>(std::max(1.0, std::ceil(tilePixels / cellPixels)));
+    const auto stride = static_cast<double>(step);
+    return {static_cast<std::int64_t>(first / stride) * step,
+            std::min(static_cast<std::int64_t>(std::ceil(end / stride)) * step, limit), step};
+}
+
 }  // namespace
 
 void Viewport::setMatrix(std::int64_t rows, std::int64_t columns) {
@@ -66,6 +74,12 @@ QSizeF Viewport::cellSize() const {
 
 QRectF Viewport::visibleCells() const {
     return {origin_, toCells(area_.bottomRight())};
+}
+
+Tiling Viewport::visibleTiles(double tilePixels) const {
+    const QRectF cells = visibleCells();
+    return {runsCovering(cells.top(), cells.bottom(), std::llround(matrix_.height()), cellSize().height(), tilePixels),
+            runsCovering(cells.left(), cells.right(), std::llround(matrix_.width()), cellSize().width(), tilePixels)};
 }
 
 QRectF Viewport::toScreen(const QRectF& cells) const {

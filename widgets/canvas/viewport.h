@@ -25,9 +25,12 @@ public:
     /// Zooms in until cells can have labels, with that cell in the middle.
     void closeUp(Cell cell);
 
+    [[nodiscard]] const QRectF& area() const { return area_; }
     [[nodiscard]] QSizeF cellSize() const;
     /// The visible cells, with columns along x. Its edges may cut through cells.
     [[nodiscard]] QRectF visibleCells() const;
+    /// Tiles of at least that size on the screen, which cover the visible cells. By default each is one cell.
+    [[nodiscard]] Tiling visibleTiles(double tilePixels = 0) const;
     /// Where cells are on the screen.
     [[nodiscard]] QRectF toScreen(const QRectF& cells) const;
     [[nodiscard]] QRectF toScreen(Cell cell) const;

@@ -37,12 +37,9 @@ BlockInspector::BlockInspector(QWidget* parent)
     header->addWidget(copy);
 
     anatomyView_->setFont(smallFont());
-    auto* scroll = new QScrollArea;
+    QScrollArea* scroll = makeScrollArea();
     scroll->setWidget(anatomyView_);
-    scroll->setWidgetResizable(true);
-    scroll->setFrameShape(QFrame::NoFrame);
     scroll->setFocusPolicy(Qt::NoFocus);
-    scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
 
     // Of one height, so that the tables do not move under the pointer as the words change.
     explanation_->setFont(smallFont());
@@ -92,7 +89,7 @@ void BlockInspector::setSelectedElement(std::optional<int> element) {
 }
 
 QString BlockInspector::explanation() const {
-    return anatomyView_->explanation();
+    return anatomyView_->lit().words;
 }
 
 void BlockInspector::copyAsHex() const {

@@ -20,13 +20,17 @@ TableCell statusCellOf(AuditStatus status) {
 
 }  // namespace
 
+std::string findingsOf(const AuditRow& row) {
+    return row.findings.empty() ? row.fallback : row.summary();
+}
+
 AuditModel::AuditModel(QObject* parent)
     : TableModel(
           {{tr("Tensor"), tr("Sorts in the order of the file.")},
            {tr("Status"), tr("Unhealthy means bad bytes in the file, and diverges a wrong result from the kernel.")},
            {tr("Format"), tr("How the tensor's values are stored.")},
-           {tr("Shape"), tr("Outermost first. Sorts by the number of values.")},
-           {tr("Kernel"), tr("The kernel that serves it. ⚠ marks the slow reference kernel.")},
+           {tr("Shape"), tr("Outermost first. Sorts by the number of values."), false, true},
+           {tr("Kernel"), tr("The kernel that serves it. ⚠ marks the slow reference kernel."), false, true},
            {tr("Time"), tr("Of one matmul."), true},
            {tr("Error"), tr("The RMS of the errors, relative to the RMS of ground truth."), true},
            {tr("Shows order"), tr("Whether a block-order fault could show in this shape. With one row, one block "
@@ -75,7 +79,7 @@ TableCell AuditModel::cell(int row, int column) const {
         case OrderColumn:
             return audited.showsOrderFaults ? TableCell{tr("yes")} : TableCell{tr("no"), {}, Muted};
         default:
-            return {toQString(printable(audited.findings.empty() ? audited.fallback : audited.summary()))};
+            return {toQString(printable(findingsOf(audited)))};
     }
 }
 

@@ -47,8 +47,9 @@ RunModel::RunModel(QObject* parent)
                   {tr("GB/s"), tr("Bytes of the operands, over the time."), true},
                   {tr("GFLOP/s"), tr("Two operations for each weight and activation row, over the time."), true},
                   {tr("Error"), tr("The RMS of the errors, relative to the RMS of ground truth."), true},
-                  {tr("Adapters"), tr("Copies that the dispatcher made so that the kernel could take the operands.")},
-                  {tr("Operands"), tr("The activation's shape, and the weight.")}},
+                  {tr("Adapters"), tr("Copies that the dispatcher made so that the kernel could take the operands."),
+                   false, true},
+                  {tr("Operands"), tr("The activation's shape, and the weight."), false, true}},
                  parent) {}
 
 void RunModel::add(int id, const QString& tensor, const Run& run) {

@@ -1,33 +1,13 @@
 #include "widgets/models/table_model.h"
 
-#include <QApplication>
-#include <QHeaderView>
-#include <QProxyStyle>
-#include <QTableView>
+#include <QGuiApplication>
+#include <QPalette>
 
 #include "widgets/text.h"
 #include "widgets/theme.h"
 
 namespace quantlens {
 namespace {
-
-/// Keeps a right-aligned number clear of the left-aligned text in the next column.
-class PaddedCellStyle : public QProxyStyle {
-public:
-    explicit PaddedCellStyle(QObject* parent) : QProxyStyle(QApplication::style()->name()) { setParent(parent); }
-
-    int pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const override {
-        return metric == PM_FocusFrameHMargin ? 5 : QProxyStyle::pixelMetric(metric, option, widget);
-    }
-    QRect subElementRect(SubElement element, const QStyleOption* option, const QWidget* widget) const override {
-        const QRect rect = QProxyStyle::subElementRect(element, option, widget);
-        return element == SE_HeaderLabel ? rect.adjusted(3, 0, -3, 0) : rect;
-    }
-    QSize sizeFromContents(ContentsType type, const QStyleOption* option, const QSize& size,
-                           const QWidget* widget) const override {
-        return QProxyStyle::sizeFromContents(type, option, size, widget) + QSize(type == CT_HeaderSection ? 6 : 0, 0);
-    }
-};
 
 QVariant colorOfTone(TableCell::Tone tone) {
     if (tone == TableCell::Tone::Plain) {
@@ -89,29 +69,11 @@ QVariant TableModel::headerData(int section, Qt::Orientation orientation, int ro
             return plainTooltip(columns_[section].definition);
         case Qt::TextAlignmentRole:
             return alignmentOf(columns_[section]);
+        case kYieldsRole:
+            return columns_[section].yields;
         default:
             return {};
     }
-}
-
-void styleTable(QTableView& table, const QString& accessibleName) {
-    table.setAccessibleName(accessibleName);
-    auto* style = new PaddedCellStyle(&table);
-    table.setStyle(style);
-    table.horizontalHeader()->setStyle(style);
-    table.setSelectionBehavior(QAbstractItemView::SelectRows);
-    table.setAlternatingRowColors(true);
-    table.setShowGrid(false);
-    table.setWordWrap(false);
-    table.setTabKeyNavigation(false);
-    table.setFrameShape(QFrame::NoFrame);
-    table.setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
-    table.verticalHeader()->hide();
-    table.verticalHeader()->setMinimumSectionSize(0);
-    table.verticalHeader()->setDefaultSectionSize(table.fontMetrics().height() + 5);
-    table.horizontalHeader()->setHighlightSections(false);
-    // Sizing columns by a thousand rows, as Qt would, stalls the window.
-    table.horizontalHeader()->setResizeContentsPrecision(32);
 }
 
 }  // namespace quantlens

@@ -5,18 +5,20 @@
 #include <cstdint>
 #include <vector>
 
-class QTableView;
-
 namespace quantlens {
 
 /// What a QSortFilterProxyModel should sort these models by: numbers as numbers.
 inline constexpr int kSortRole = Qt::UserRole;
+/// Of a header: its column's `yields`.
+inline constexpr int kYieldsRole = Qt::UserRole + 1;
 
 struct TableColumn {
     QString title;
     /// What the term means.
     QString definition;
     bool numeric = false;
+    /// In a narrow table it is cut short before the others are.
+    bool yields = false;
 };
 
 struct TableCell {
@@ -50,8 +52,5 @@ protected:
 private:
     std::vector<TableColumn> columns_;
 };
-
-/// Compact rows that are selected whole, with no grid and no row numbers. Tab leaves the table.
-void styleTable(QTableView& table, const QString& accessibleName);
 
 }  // namespace quantlens

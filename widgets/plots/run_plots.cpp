@@ -106,9 +106,9 @@ void RunPlot::showStatistics() {
         notes << tr("%1 NaN or Inf left out").arg(countText(statistics.notFinite));
     }
     if (kind_ == Kind::TruthAgainstKernel) {
-        showScatter(statistics.agreeing, statistics.diverged, notes.join('\n'));
+        setChart(scatterChart(statistics.agreeing, statistics.diverged, notes.join('\n')));
     } else {
-        showHistogram(statistics.counts, kFirstBinExponent, kBinExponentStep, notes.join('\n'));
+        setChart(errorHistogram(statistics.counts, kFirstBinExponent, kBinExponentStep, notes.join('\n')));
     }
 }
 

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "core/analysis/run.h"
-#include "widgets/plots/plots.h"
+#include "widgets/plots/plot.h"
 
 namespace quantlens {
 

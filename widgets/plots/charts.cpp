@@ -1,14 +1,11 @@
-#include "widgets/plots/plots.h"
+#include "widgets/plots/charts.h"
 
 #include <qcustomplot.h>
-
-#include <QBuffer>
-#include <QMenu>
-#include <QPdfWriter>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <span>
 
 #include "widgets/text.h"
 #include "widgets/theme.h"
@@ -37,38 +34,6 @@ class PlainLogTicker : public QCPAxisTickerLog {
         return ticks;
     }
 };
-
-void stylePlot(QCustomPlot& plot) {
-    const Theme theme(plot.palette());
-    plot.setBackground(theme.background);
-    plot.axisRect()->setMinimumMargins({4, 8, 12, 4});
-    for (QCPAxis* axis : {plot.xAxis, plot.yAxis}) {
-        axis->setBasePen(QPen(theme.line));
-        axis->setTickPen(QPen(theme.line));
-        axis->setSubTicks(false);
-        axis->setTickLabelColor(theme.mutedText);
-        axis->setLabelColor(theme.text);
-        axis->setTickLabelFont(plot.font());
-        axis->setLabelFont(plot.font());
-        axis->setTickLabelPadding(3);
-        axis->setLabelPadding(2);
-        axis->setPadding(3);
-        axis->grid()->setPen(QPen(theme.tint(theme.text, 0.08)));
-        axis->grid()->setZeroLinePen(QPen(theme.line));
-    }
-    QColor veil = theme.background;
-    veil.setAlpha(200);
-    plot.legend->setBrush(veil);
-    plot.legend->setBorderPen(Qt::NoPen);
-    plot.legend->setTextColor(theme.text);
-    plot.legend->setFont(plot.font());
-    plot.legend->setIconSize(18, 10);
-    plot.legend->setIconTextPadding(3);
-    plot.legend->setRowSpacing(0);
-    plot.legend->setMargins({3, 1, 3, 1});
-    plot.axisRect()->insetLayout()->setMargins({4, 0, 4, 4});
-    plot.axisRect()->insetLayout()->setInsetAlignment(0, Qt::AlignTop | Qt::AlignLeft);
-}
 
 void setUpAxis(QCPAxis& axis, const PlotAxis& kind) {
     axis.setLabel(kind.title);
@@ -114,9 +79,8 @@ QCPGraph* addPlotPoints(QCustomPlot& plot, const QString& name, std::span<const 
     return graph;
 }
 
-QCPBars* addPlotBars(QCPAxis* keys, QCPAxis* values, const QString& name, const QColor& color, double width) {
+QCPBars* addPlotBars(QCPAxis* keys, QCPAxis* values, const QColor& color, double width) {
     auto* bars = new QCPBars(keys, values);
-    bars->setName(name);
     bars->setPen(Qt::NoPen);
     bars->setBrush(color);
     bars->setWidth(width);
@@ -152,13 +116,8 @@ void addPlotNote(QCustomPlot& plot, const QString& note) {
 
 }  // namespace
 
-Plot::Plot(const QString& name, const QString& emptyText, QWidget* parent) : View(name, emptyText, parent) {
-    setFocusPolicy(Qt::TabFocus);
-    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
-}
-
-void Plot::showLines(const PlotAxis& x, const PlotAxis& y, std::vector<PlotSeries> series) {
-    setBuilder([x, y, all = std::move(series)](QCustomPlot& plot) {
+Chart lineChart(const PlotAxis& x, const PlotAxis& y, std::vector<PlotSeries> series) {
+    return {[x, y, all = std::move(series)](QCustomPlot& plot) {
         setUpAxis(*plot.xAxis, x);
         setUpAxis(*plot.yAxis, y);
         std::size_t marked = 0;
@@ -186,20 +145,20 @@ void Plot::showLines(const PlotAxis& x, const PlotAxis& y, std::vector<PlotSerie
         side->setMargins({0, 8, 0, 0});
         plot.plotLayout()->setColumnStretchFactor(1, 0.001);
         plot.plotLayout()->setColumnSpacing(0);
-    });
+    }};
 }
 
-void Plot::showBars(const QString& valueTitle, std::vector<PlotBar> bars) {
+Chart barChart(const QString& valueTitle, std::vector<PlotBar> bars) {
+    constexpr int kLinesOfAxis = 3;
     if (bars.empty()) {
-        clear();
-        return;
+        return {};
     }
-    setBuilder([valueTitle, all = std::move(bars)](QCustomPlot& plot) {
+    const int leastLines = static_cast<int>(bars.size()) + kLinesOfAxis;
+    const auto build = [valueTitle, all = std::move(bars)](QCustomPlot& plot) {
         const Theme theme(plot.palette());
         setUpAxis(*plot.xAxis, {valueTitle});
-        QCPBars* ordinary = addPlotBars(plot.yAxis, plot.xAxis, {}, theme.tint(theme.accent, 0.25), 0.86);
-        QCPBars* chosen = addPlotBars(plot.yAxis, plot.xAxis, {}, theme.tint(theme.accent, 0.5), 0.86);
-
+        QCPBars* ordinary = addPlotBars(plot.yAxis, plot.xAxis, theme.tint(theme.accent, 0.25), 0.86);
+        QCPBars* chosen = addPlotBars(plot.yAxis, plot.xAxis, theme.tint(theme.accent, 0.5), 0.86);
         double row = 0;
         // Names lie on their bars: beside the axis, kernel names would leave the bars no room.
         for (const PlotBar& bar : all) {
@@ -207,36 +166,24 @@ void Plot::showBars(const QString& valueTitle, std::vector<PlotBar> bars) {
             addPlotText(plot, (bar.highlighted ? "▶ " : "") + bar.text + "   " + bar.name, {0, row++},
                         Qt::AlignLeft | Qt::AlignVCenter);
         }
-        const double line = plot.fontMetrics().height();
-        const auto fitRows = [&plot, row, line, title = valueTitle] {
-            const double room = std::max(std::floor(plot.axisRect()->height() / line), 1.0);
-            const double shown = std::clamp(row, room / 2, room);
-            const double top = std::clamp(plot.yAxis->range().lower, -0.5, std::max(row - shown, 0.0) - 0.5);
-            plot.yAxis->setRange(top, top + shown);
-            plot.xAxis->setLabel(
-                row <= shown ? title : tr("%1 (%2 of %3 shown; scroll for the rest)").arg(title).arg(shown).arg(row));
-        };
-        plot.yAxis->setRange(-0.5, row - 0.5);
+        // A lone bar would otherwise fill the plot.
+        constexpr double kLeastRows = 6;
+        plot.yAxis->setRange(-0.5, std::max(row, kLeastRows) - 0.5);
         plot.yAxis->setRangeReversed(true);
         plot.yAxis->setTicks(false);
         plot.yAxis->grid()->setVisible(false);
-        // Rows keep a legible height, and those that do not fit are scrolled into sight.
-        connect(&plot, &QCustomPlot::mouseWheel, &plot, [&plot](const QWheelEvent* event) {
-            plot.yAxis->moveRange(event->angleDelta().y() / -60.0);
-            plot.replot();
-        });
-        connect(&plot, &QCustomPlot::afterLayout, &plot, fitRows);
         plot.xAxis->rescale();
         plot.xAxis->setRange(0, plot.xAxis->range().upper * 1.03);
-    });
+    };
+    return {build, leastLines};
 }
 
-void Plot::showScatter(std::vector<QPointF> agreeing, std::vector<QPointF> diverged, const QString& note) {
-    setBuilder([right = std::move(agreeing), wrong = std::move(diverged), note](QCustomPlot& plot) {
+Chart scatterChart(std::vector<QPointF> agreeing, std::vector<QPointF> diverged, const QString& note) {
+    return {[right = std::move(agreeing), wrong = std::move(diverged), note](QCustomPlot& plot) {
         const Theme theme(plot.palette());
-        setUpAxis(*plot.xAxis, {tr("ground truth")});
+        setUpAxis(*plot.xAxis, {QObject::tr("ground truth")});
         addPlotNote(plot, note);
-        setUpAxis(*plot.yAxis, {tr("kernel")});
+        setUpAxis(*plot.yAxis, {QObject::tr("kernel")});
         addPlotGuide(plot, {0, 0}, {1, 1});
         const auto add = [&](const QString& name, std::span<const QPointF> points, const QCPScatterStyle& style) {
             QCPGraph* graph = addPlotPoints(plot, name, points);
@@ -245,22 +192,22 @@ void Plot::showScatter(std::vector<QPointF> agreeing, std::vector<QPointF> diver
             graph->setAdaptiveSampling(false);
             graph->setScatterStyle(style);
         };
-        add(tr("agrees"), right, {QCPScatterStyle::ssCircle, Qt::NoPen, QBrush(theme.accent), 4});
-        add(tr("diverges"), wrong, {QCPScatterStyle::ssCross, theme.bad, wrong.size() > 200 ? 4.0 : 7.0});
+        add(QObject::tr("agrees"), right, {QCPScatterStyle::ssCircle, Qt::NoPen, QBrush(theme.accent), 4});
+        add(QObject::tr("diverges"), wrong, {QCPScatterStyle::ssCross, theme.bad, wrong.size() > 200 ? 4.0 : 7.0});
         fitAxis(*plot.xAxis);
         fitAxis(*plot.yAxis);
         plot.legend->setVisible(true);
-    });
+    }};
 }
 
-void Plot::showHistogram(std::vector<double> counts, double firstExponent, double exponentStep, const QString& note) {
-    setBuilder([all = std::move(counts), firstExponent, exponentStep, note](QCustomPlot& plot) {
+Chart errorHistogram(std::vector<double> counts, double firstExponent, double exponentStep, const QString& note) {
+    return {[all = std::move(counts), firstExponent, exponentStep, note](QCustomPlot& plot) {
         const Theme theme(plot.palette());
-        setUpAxis(*plot.xAxis, {tr("error ÷ tolerance")});
+        setUpAxis(*plot.xAxis, {QObject::tr("error ÷ tolerance")});
         addPlotNote(plot, note);
-        setUpAxis(*plot.yAxis, {tr("cells"), true});
-        QCPBars* within = addPlotBars(plot.xAxis, plot.yAxis, {}, theme.accent, 0.9 * exponentStep);
-        QCPBars* beyond = addPlotBars(plot.xAxis, plot.yAxis, {}, theme.bad, 0.9 * exponentStep);
+        setUpAxis(*plot.yAxis, {QObject::tr("cells"), true});
+        QCPBars* within = addPlotBars(plot.xAxis, plot.yAxis, theme.accent, 0.9 * exponentStep);
+        QCPBars* beyond = addPlotBars(plot.xAxis, plot.yAxis, theme.bad, 0.9 * exponentStep);
         constexpr double kFloor = 0.5;
         double tallest = 1;
         double exponent = firstExponent + exponentStep / 2;
@@ -286,93 +233,9 @@ void Plot::showHistogram(std::vector<double> counts, double firstExponent, doubl
         const double top = std::pow(tallest + 1, 1.18);
         plot.yAxis->setRange(0.7, top);
         addPlotGuide(plot, {0, 1}, {0, 2});
-        addPlotText(plot, tr("agree ✓"), {0, top}, Qt::AlignRight | Qt::AlignTop);
+        addPlotText(plot, QObject::tr("agree ✓"), {0, top}, Qt::AlignRight | Qt::AlignTop);
         addPlotText(plot, "✗", {0, top}, Qt::AlignLeft | Qt::AlignTop);
-    });
-}
-
-void Plot::clear() {
-    setBuilder(nullptr);
-}
-
-void Plot::savePdf(const QString& path) {
-    if (!isVisible()) {
-        grab();
-    }
-    finishDrawing();
-    QBuffer pdf;
-    pdf.open(QIODevice::WriteOnly);
-    QPdfWriter writer(&pdf);
-    writer.setTitle(accessibleName());
-    writer.setResolution(72);
-    writer.setPageLayout(QPageLayout(QPageSize(size(), {}, QPageSize::ExactMatch), QPageLayout::Portrait, {}));
-    QCPPainter painter(&writer);
-    painter.setModes(QCPPainter::pmVectorized | QCPPainter::pmNoCaching | QCPPainter::pmNonCosmetic);
-    if (plot_ != nullptr) {
-        plot_->toPainter(&painter, width(), height());
-    }
-    painter.end();
-    writeFile(path, pdf.data());
-}
-
-void Plot::finishDrawing() {
-    if (!std::exchange(stale_, false)) {
-        return;
-    }
-    // A new plot each time is cheap, and leaves nothing of the last one's axes or legend behind.
-    delete std::exchange(plot_, nullptr);
-    if (build_) {
-        plot_ = new QCustomPlot(this);
-        plot_->setFont(smallFont());
-        plot_->setFocusPolicy(Qt::NoFocus);
-        plot_->setBufferDevicePixelRatio(devicePixelRatioF());
-        plot_->setGeometry(rect());
-        stylePlot(*plot_);
-        build_(*plot_);
-        plot_->show();
-    }
-    update();
-}
-
-void Plot::addActionsTo(QMenu& menu) {
-    View::addActionsTo(menu);
-    addSaveAction(menu, "pdf", [this](const QString& path) { savePdf(path); });
-}
-
-void Plot::showEvent(QShowEvent* /*event*/) {
-    Plot::finishDrawing();
-}
-
-void Plot::keyPressEvent(QKeyEvent* event) {
-    if (plot_ == nullptr || (event->key() != Qt::Key_Up && event->key() != Qt::Key_Down)) {
-        View::keyPressEvent(event);
-        return;
-    }
-    QWheelEvent notch({}, {}, {}, {0, event->key() == Qt::Key_Up ? 60 : -60}, {}, {}, Qt::NoScrollPhase, false);
-    QCoreApplication::sendEvent(plot_, &notch);
-}
-
-void Plot::resizeEvent(QResizeEvent* /*event*/) {
-    if (plot_ != nullptr) {
-        plot_->setGeometry(rect());
-    }
-}
-
-void Plot::changeEvent(QEvent* event) {
-    if (event->type() == QEvent::PaletteChange) {
-        setBuilder(build_);
-    }
-}
-
-void Plot::setBuilder(std::function<void(QCustomPlot&)> build) {
-    build_ = std::move(build);
-    stale_ = true;
-    // Later, so that several changes in one turn of the event loop cost one drawing.
-    QTimer::singleShot(0, this, [this] {
-        if (isVisible()) {
-            Plot::finishDrawing();
-        }
-    });
+    }};
 }
 
 }  // namespace quantlens
