@@ -17,7 +17,7 @@ RunRecord recordRelayouts(const Operands& operands, std::int64_t relayouts, Prog
     }
     Trace trace;
     const TensorView output = matmul(operands.truth->x, weight, {.trace = &trace, .progress = &progress});
-    RunRecord record = recordOutput(operands, output, "y.npy", progress);
+    RunRecord record = recordOutput(operands, output, {}, progress);
     record.run.name = fmt::format("{} after {} relayout{}", trace.kernelName(), relayouts, relayouts == 1 ? "" : "s");
     return record;
 }

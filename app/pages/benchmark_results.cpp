@@ -19,6 +19,7 @@ QString percentText(double share) {
 
 BenchmarkResults::BenchmarkResults(QObject* parent)
     : TableModel({{tr("Rows"), tr("Rows of the activation."), true},
+                  {tr("Precision"), tr("What the calls allowed.")},
                   {tr("Kernel"), tr("The kernel that served the calls.")},
                   {tr("Time"), tr("The median of whole dispatched calls, without the prepack."), true},
                   {tr("Spread"), tr("The interquartile range of the times, as a share of the median."), true},
@@ -48,19 +49,21 @@ TableCell BenchmarkResults::cell(int row, int column) const {
     const BenchmarkResult& result = results_[row];
     const auto rate = [](double value) { return TableCell{QString::number(value, 'f', 1), value}; };
     switch (column) {
-        case 0:
+        case RowsColumn:
             return {countText(result.rows), static_cast<qlonglong>(result.rows)};
-        case 1:
+        case PrecisionColumn:
+            return {toQString(nameOf(result.precision))};
+        case KernelColumn:
             return {toQString(result.kernel)};
-        case 2:
+        case TimeColumn:
             return {timeText(result.medianMs), result.medianMs};
-        case 3:
+        case SpreadColumn:
             return {percentText(result.spread), result.spread};
-        case 4:
+        case BandwidthColumn:
             return rate(result.gigabytesPerSecond);
-        case 5:
+        case ArithmeticColumn:
             return rate(result.gigaflops);
-        case 6:
+        case ErrorColumn:
             return {(result.diverged > 0 ? "✗ " : "") + numberText(result.relativeRmsError, 2), result.relativeRmsError,
                     result.diverged > 0 ? TableCell::Tone::Bad : TableCell::Tone::Plain};
         default:

@@ -25,6 +25,18 @@ public:
     [[nodiscard]] std::vector<PlotSeries> roofline() const;
 
 private:
+    enum Column : std::uint8_t {
+        RowsColumn,
+        PrecisionColumn,
+        KernelColumn,
+        TimeColumn,
+        SpreadColumn,
+        BandwidthColumn,
+        ArithmeticColumn,
+        ErrorColumn,
+        LimitColumn
+    };
+
     [[nodiscard]] int size() const override { return static_cast<int>(results_.size()); }
     [[nodiscard]] TableCell cell(int row, int column) const override;
     [[nodiscard]] std::vector<PlotSeries> seriesOf(QPointF (*point)(const BenchmarkResult&)) const;

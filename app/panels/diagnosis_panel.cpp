@@ -33,9 +33,10 @@ DiagnosisPanel::DiagnosisPanel(Workspace& workspace, Insight& insight, KernelSes
         connect(button, &QPushButton::clicked, this, act);
         row->addWidget(button);
     };
-    addButton(tr("Next"), tr("Go to the next output that diverges (F8)"),
+    addButton(tr("Next cell"), tr("Go to the next output that diverges (F8)"),
               [this] { workspace_.selectNextDivergence(); });
-    addButton(tr("Worst"), tr("Go to the output that is furthest off (F9)"), [this] { workspace_.selectWorstCell(); });
+    addButton(tr("Worst cell"), tr("Go to the output that is furthest off (F9)"),
+              [this] { workspace_.selectWorstCell(); });
     addButton(tr("Export case…"), tr("Save the operands and the output as files, with the command that replays them"),
               [this] { emit caseExportRequested(); });
 

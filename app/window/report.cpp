@@ -1,11 +1,11 @@
 #include "app/window/report.h"
 
 #include <QBuffer>
-#include <QSysInfo>
 
 #include "app/panels/explanation.h"
 #include "app/panels/run_views.h"
 #include "app/workspace/repeat_command.h"
+#include "core/kernels/cpu_features.h"
 #include "widgets/dispatch_path.h"
 #include "widgets/maps.h"
 #include "widgets/plots/run_plots.h"
@@ -58,8 +58,8 @@ QString factsHtml(const RunRecord& record) {
                                             numberText(run.gigaflops, 3))
                                  : QString()},
         {"Relative RMS error", numberText(run.verdict.relativeRmsError, 3)},
-        {"Made with", QString("QuantLens " QUANTLENS_VERSION " on %1 (%2)")
-                          .arg(QSysInfo::currentCpuArchitecture(), providers.join(", "))}};
+        {"Made with",
+         QString("QuantLens " QUANTLENS_VERSION " on %1 (%2)").arg(escapedHtml(cpuName()), providers.join(", "))}};
     QString html;
     for (const auto& [name, value] : facts) {
         html += value.isEmpty() ? QString() : tableRowHtml({"<b>" + name + "</b>", value});

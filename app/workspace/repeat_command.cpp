@@ -15,20 +15,24 @@ namespace {
 constexpr const char* kSavedWeightName = "weight";
 
 using PathRewriter = std::function<std::string(const std::string&)>;
+enum class Operand : std::uint8_t { Weight, Activation, Output };
 /// Gives a file name to an operand that has none.
-using OperandNamer = std::function<std::string(const TensorView& operand, bool isWeight)>;
+using OperandNamer = std::function<std::string(const TensorView& values, Operand operand)>;
 
 std::string commandWith(const RunRecord& record, const PathRewriter& rewrite, const OperandNamer& nameOperand) {
     const Weight& weight = *record.weight;
     WeightSource source =
-        weight.isInFile() ? weight.source() : WeightSource{nameOperand(weight.view, true), kSavedWeightName};
+        weight.isInFile() ? weight.source() : WeightSource{nameOperand(weight.view, Operand::Weight), kSavedWeightName};
     source.file = rewrite(source.file);
     ActivationSpec activation = record.activation;
     if (activation.kind == ActivationKind::Given) {
-        activation.path = rewrite(activation.path.empty() ? nameOperand(activation.given, false) : activation.path);
+        activation.path =
+            rewrite(activation.path.empty() ? nameOperand(activation.given, Operand::Activation) : activation.path);
     }
     if (record.run.source == RunSource::Foreign) {
-        return compareCommandLine(source, activation, rewrite(record.outputPath));
+        const std::string& output = record.outputPath;
+        return compareCommandLine(source, activation,
+                                  rewrite(output.empty() ? nameOperand(record.run.output, Operand::Output) : output));
     }
     RunSettings settings = record.run.settings;
     if (settings.userKernel) {
@@ -41,7 +45,8 @@ std::string commandWith(const RunRecord& record, const PathRewriter& rewrite, co
 }
 
 /// Named by its content, so that a command that was copied earlier keeps working.
-std::string saveOperand(const std::filesystem::path& folder, const TensorView& operand, bool isWeight) {
+std::string saveOperand(const std::filesystem::path& folder, const TensorView& operand, Operand kind) {
+    const bool isWeight = kind == Operand::Weight;
     const std::vector<float> values = operand.decode();
     QCryptographicHash hash(QCryptographicHash::Sha1);
     hash.addData(QByteArrayView(std::as_bytes(std::span(values))));
@@ -71,7 +76,9 @@ std::string repeatCommand(const RunRecord& record, const std::filesystem::path& 
 std::string publicRepeatCommand(const RunRecord& record) {
     return commandWith(
         record, [](const std::string& path) { return std::filesystem::path(path).filename().string(); },
-        [](const TensorView&, bool isWeight) { return isWeight ? "weight.gguf" : "x.npy"; });
+        [](const TensorView&, Operand kind) {
+            return std::array{"weight.gguf", "x.npy", "y.npy"}[static_cast<int>(kind)];
+        });
 }
 
 }  // namespace quantlens

@@ -75,7 +75,7 @@ RunRecord recordRun(const Operands& operands, const RunSettings& settings, Progr
 RunRecord recordOutput(const Operands& operands, const TensorView& output, const std::filesystem::path& path,
                        Progress& progress) {
     RunRecord record{operands, runOfOutput(*operands.truth, output, path.filename().string())};
-    record.outputPath = std::filesystem::absolute(path).string();
+    record.outputPath = path.empty() ? path : std::filesystem::absolute(path);
     diagnoseInto(record, progress);
     operands.weight->document.model.throwIfChanged();
     return record;

@@ -29,7 +29,7 @@ struct RunRecord : Operands {
     Run run;
     /// Counts from 1, and is never reused.
     int number = 0;
-    /// The file of another engine's output.
+    /// The file of another engine's output. Empty for one that is in no file.
     std::string outputPath{};
     /// Set for what the dispatcher did not compute, because the verdict then depends on it.
     std::optional<Diagnosis> diagnosis{};

@@ -2,6 +2,15 @@
 
 namespace quantlens {
 
+bool cutsABand(const TensorView& weight) {
+    if (OperandKey::of(weight).layout != LayoutClass::BlockedRowInterleaved || weight.shape().elementCount() == 0) {
+        return false;
+    }
+    const std::int64_t first = weight.offset() / weight.columns();
+    const std::int64_t end = first + weight.rows();
+    return first % kTileRows != 0 || (end % kTileRows != 0 && end != weight.storage().grid().rows);
+}
+
 std::string_view obstacleToAddressing(const TensorView& weight) {
     if (weight.shape().elementCount() == 0) {
         return "the weight is empty";
@@ -9,14 +18,7 @@ std::string_view obstacleToAddressing(const TensorView& weight) {
     if (OperandKey::of(weight).layout == LayoutClass::Strided) {
         return "the weight is a strided view, and kernels take whole consecutive rows";
     }
-    if (weight.order() == BlockOrder::RowInterleaved) {
-        const std::int64_t first = weight.offset() / weight.columns();
-        const std::int64_t end = first + weight.rows();
-        if (first % kTileRows != 0 || (end % kTileRows != 0 && end != weight.storage().grid().rows)) {
-            return "the weight is narrowed to part of a row-interleaved band of 16 rows";
-        }
-    }
-    return {};
+    return cutsABand(weight) ? "the weight is narrowed to part of a row-interleaved band of 16 rows" : "";
 }
 
 std::optional<WeightBlocks> addressWeight(const Kernel& kernel, const TensorView& weight) {

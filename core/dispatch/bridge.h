@@ -9,6 +9,9 @@
 /// From views to the raw pointers that kernels take.
 namespace quantlens {
 
+/// Whether it is whole row-interleaved rows that start or end inside a band.
+bool cutsABand(const TensorView& weight);
+
 /// Why no kernel could find this `[out, in]` weight's blocks from a pointer and two strides. Empty if one could.
 std::string_view obstacleToAddressing(const TensorView& weight);
 

@@ -142,7 +142,10 @@ TensorView matmul(const TensorView& x, const TensorView& weight, const MatmulOpt
 }
 
 TensorView prepackForMatmul(const TensorView& weight, const MatmulOptions& options) {
-    return weight.prepack(bestOrderFor(weight, 1, options), options.parallelism());
+    // Such rows have the right order in name only. A relayout gives them bands of their own.
+    const bool needsNewBands = cutsABand(weight) && fastestOrder(weight.format(), 1, options);
+    const TensorView rows = needsNewBands ? weight.prepack(BlockOrder::Canonical, options.parallelism()) : weight;
+    return rows.prepack(bestOrderFor(rows, 1, options), options.parallelism());
 }
 
 TensorView PrepackCache::get(const TensorView& weight, BlockOrder order, Parallelism parallelism) {

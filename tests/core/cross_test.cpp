@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "core/analysis/benchmark.h"
 #include "core/dispatch/matmul.h"
 #include "tests/core/format_rows.h"
 #include "tests/support/disagreement.h"
@@ -95,9 +96,7 @@ private slots:
     void everyCombinationAgreesWithGroundTruth() {
         const Format& format = formatOfRow();
         const std::int64_t in = threeBlocksOf(format);
-        const bool isCore =
-            QStringList{"Q4_0", "Q5_0", "Q5_1", "Q8_0", "Q4_K", "Q5_K", "Q6_K", "F32", "F16", "BF16"}.contains(
-                QTest::currentDataTag());
+        const bool isCore = !format.isPacked() || std::ranges::count(coreFormats(), &format) > 0;
         for (int narrowing = 0; narrowing < 4; ++narrowing) {
             const auto [total, first, count] = kNarrowings[narrowing];
             const TensorView canonical = randomWeight(format, {total, in}, narrowing);

@@ -136,6 +136,13 @@ private slots:
         }
     }
 
+    void aLoaderRescuesRowsThatCutABand() {
+        const TensorView rows = prepackForMatmul(weight_).narrow(0, 3, 20);
+        QCOMPARE(path(x_, rows), "reference");
+        QCOMPARE(path(x_, prepackForMatmul(rows)), "kernel");
+        QCOMPARE(prepackForMatmul(rows).decode(), weight_.narrow(0, 3, 20).decode());
+    }
+
     void theBridgeChangesNothing() {
         const TensorView x = randomActivation({3, 768});
         const HeapBytes scratch = Bytes::allocate(kScratchBytes);

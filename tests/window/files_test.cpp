@@ -185,6 +185,18 @@ private slots:
         QCOMPARE(result["relative_rms_error"].get<double>(), user.run().run.verdict.relativeRmsError);
     }
 
+    void theCopiedCommandRepeatsAnOutputThatIsInNoFile() {
+        const WindowFiles files;
+        WindowDriver user;
+        Progress progress;
+        Operands operands{weightInMemory("made", "w", WindowFiles::upWeight()),
+                          {.kind = ActivationKind::Given, .given = files.x}};
+        operands.complete(progress);
+        user.workspace.addRun(recordOutput(operands, files.outputWith({&faultNamed("nibbles-swapped")}), {}, progress));
+        user.chooseFromMenuBar({"Edit", "Copy as Command"});
+        QCOMPARE(runCopiedCommand().json()["causes"][0].get<std::string>(), "nibbles-swapped");
+    }
+
     void thousandsOfTensorsAndAWholeVocabularyCanBeBrowsed() {
         constexpr int kTokens = 150'000;
         const TestFolder folder;

@@ -1,9 +1,9 @@
 #include <QApplication>
 #include <QClipboard>
-#include <QProcess>
 #include <QStandardPaths>
 
 #include "app/workspace/file_text.h"
+#include "tests/support/compiled_kernel.h"
 #include "tests/support/suites.h"
 #include "tests/support/test_files.h"
 #include "tests/window/window_driver.h"
@@ -39,11 +39,7 @@ class OwnKernelTest : public QObject {
                     }
             })";
         const std::filesystem::path file = folder_.write("mine.c", source.arg(slot, prologue).toStdString());
-        const std::filesystem::path library = folder_ / "libmine.so";
-        if (QProcess::execute("cc", {"-O1", "-shared", "-fPIC", fromPath(file), "-o", fromPath(library), "-lm"}) != 0) {
-            throw Error("the test kernel does not compile");
-        }
-        return library;
+        return compileKernel(folder_, "libmine.so", file);
     }
 
     static void load(WindowDriver& user, const std::filesystem::path& library, const QString& symbol = "kernel") {
