@@ -1,9 +1,10 @@
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+
 #include "app/commands/commands.h"
-#include "app/commands/invocation.h"
+#include "app/commands/product_options.h"
 #include "core/analysis/benchmark.h"
-#include "core/dispatch/registry.h"
 #include "core/format/table.h"
 #include "core/io/arrays.h"
 #include "core/kernels/cpu_features.h"
@@ -20,16 +21,13 @@ void readBenchList(const Invocation& call, std::string_view option, std::vector<
         for (const std::string& text : call.list(option)) {
             items.push_back(parse(text));
         }
-        if (items.empty()) {
-            throw Error(fmt::format("--{} needs at least one value", option));
-        }
     }
 }
 
 WeightShape parseWeightShape(const std::string& text) {
     const Shape shape = parseShape(text);
     if (shape.rank() != 2) {
-        throw Error(fmt::format("a shape is OUTxIN, such as 4096x4096, and not \"{}\"", text));
+        throw Error(fmt::format("a shape is OUTxIN, such as 4096x4096, and not {}", quotedName(text)));
     }
     return {shape[0], shape[1]};
 }
@@ -44,12 +42,7 @@ BenchmarkPlan readBenchPlan(const Invocation& call) {
                   [](const std::string& text) { return parseName(kBlockOrders, text, "order"); });
     readBenchList(call, "precision", plan.precisions,
                   [](const std::string& text) { return parseName(kPrecisions, text, "precision"); });
-    readBenchList(call, "provider", plan.providers, [](const std::string& text) {
-        if (text == "best") {
-            return std::string();
-        }
-        return text == "reference" ? text : providerNamed(text).name;
-    });
+    readBenchList(call, "provider", plan.providers, parseProvider);
     readBenchList(call, "threads", plan.threads, [](const std::string& text) {
         return static_cast<int>(parseInteger(text, 1, kMaxThreads, "--threads"));
     });
@@ -85,19 +78,17 @@ Json benchResultJson(const BenchmarkResult& result) {
             {"share_of_limit", result.shareOfLimit()}};
 }
 
-std::vector<std::string> benchResultRow(const BenchmarkResult& result) {
-    return {
-        result.kernel,
-        fmt::format("{}x{}", result.shape.out, result.shape.in),
-        fmt::to_string(result.rows),
-        fmt::to_string(result.threads),
-        fmt::format("{:.4g}", result.medianMs),
-        fmt::format("{:.0f}%", 100 * result.spread),
-        fmt::format("{:.1f}", result.gigabytesPerSecond),
-        fmt::format("{:.1f}", result.gigaflops),
+/// Rows are printed as they are finished, so the columns are fixed before the first.
+constexpr std::string_view kBenchColumns = "{:<36} {:>11} {:>5} {:>7} {:>9} {:>6} {:>7} {:>8}  {:<7}  {:<18} {}";
+
+void printBenchResult(Invocation& call, const BenchmarkResult& result) {
+    call.printLine(
+        kBenchColumns, result.kernel, fmt::format("{}x{}", result.shape.out, result.shape.in), result.rows,
+        result.threads, fmt::format("{:.4g}", result.medianMs), fmt::format("{:.0f}%", 100 * result.spread),
+        fmt::format("{:.1f}", result.gigabytesPerSecond), fmt::format("{:.1f}", result.gigaflops),
         fmt::format("{:.1e}", result.relativeRmsError),
         result.shareOfLimit() > 0 ? fmt::format("{:.0f}% of {}", 100 * result.shareOfLimit(), nearerLimit(result)) : "",
-        result.diverged == 0 ? "agrees" : fmt::format("{} cells diverge", result.diverged)};
+        result.diverged == 0 ? "agrees" : "diverges in " + counted(result.diverged, "cell"));
 }
 
 }  // namespace
@@ -109,28 +100,31 @@ int benchCommand(Invocation& call) {
     call.addOption("order", "ORDER,…", "Block orders to prepack to. Default: the fastest.");
     call.addOption("precision", "exact,fast", "Default: exact.");
     call.addOption("provider", "NAME,…", "Default: best, the dispatcher's choice.");
-    call.addOption("threads", "T,…", "Default: one for each core.");
+    call.addOption("threads", "T,…", "Default: one for each CPU.");
     call.addOption("time", "MS", "How long to time each contender in each case. Default: 200.");
     call.addFlag("cold", "Rotate through 600 MB of weights, so that none is in cache.");
     call.parse();
 
-    const BenchmarkPlan plan = readBenchPlan(call);
+    BenchmarkPlan plan = readBenchPlan(call);
     Json results = Json::array();
-    std::vector<std::vector<std::string>> table{
-        {"kernel", "shape", "rows", "threads", "median ms", "spread", "GB/s", "GFLOP/s", "error", "limit", "verdict"}};
-    bool agrees = true;
-    for (const BenchmarkResult& result : runBenchmark(plan)) {
+    plan.onResult = [&](const BenchmarkResult& result) {
+        if (!call.wantsJson()) {
+            // Not before the first result, so that a plan which is refused prints nothing.
+            if (results.empty()) {
+                call.printLine("{}, {} weights", cpuName(), plan.cold ? "cold" : "warm");
+                call.printLine(kBenchColumns, "KERNEL", "SHAPE", "ROWS", "THREADS", "MEDIAN MS", "SPREAD", "GB/S",
+                               "GFLOP/S", "ERROR", "LIMIT", "VERDICT");
+            }
+            printBenchResult(call, result);
+        }
         results.push_back(benchResultJson(result));
-        table.push_back(benchResultRow(result));
-        agrees = agrees && result.diverged == 0;
-    }
+    };
+    const bool diverges =
+        std::ranges::any_of(runBenchmark(plan), [](const BenchmarkResult& result) { return result.diverged > 0; });
     if (call.wantsJson()) {
         call.printJson({{"cpu", cpuName()}, {"cold", plan.cold}, {"results", results}});
-    } else {
-        call.printLine("{}, {} weights", cpuName(), plan.cold ? "cold" : "warm");
-        call.printTable(table, "lrrrrrrrrll");
     }
-    return agrees ? kExitAgrees : kExitFinding;
+    return diverges ? kExitFinding : kExitAgrees;
 }
 
 }  // namespace quantlens

@@ -3,6 +3,7 @@
 #include "app/commands/commands.h"
 #include "app/commands/findings.h"
 #include "app/commands/product_options.h"
+#include "core/analysis/case_export.h"
 #include "core/analysis/kernel_check.h"
 #include "core/format/table.h"
 
@@ -27,6 +28,7 @@ Json checkReportAsJson(const CheckReport& report, const std::optional<std::strin
         object.erase("relative_rms_error");
     }
     object["cases"] = report.casesRun;
+    object["gain"] = report.gain ? Json(*report.gain) : Json();
     object["failing"] = failure ? checkCaseAsJson(failure->found) : Json();
     object["smallest"] = failure ? checkCaseAsJson(failure->smallest) : Json();
     object["recovered"] = failure && failure->recovered ? Json(failure->recovered->findings) : Json::array();
@@ -43,17 +45,18 @@ int checkCommand(Invocation& call) {
     call.addOption("export", "FOLDER", "Save the smallest failing case there, and print the command that replays it.");
     call.parse();
     const CheckReport report = checkKernel(chosenUserKernel(call, formatNamed(call.required("format"))));
+    // Before the export, which may be refused.
+    if (!call.wantsJson()) {
+        call.printLine("{}", report.text());
+    }
     std::optional<std::string> replay;
     if (report.failure && call.has("export")) {
         replay = exportCase(report.failure->smallest.truth, report.failure->smallest.run, call.required("export"));
     }
     if (call.wantsJson()) {
         call.printJson(checkReportAsJson(report, replay));
-    } else {
-        call.printLine("{}", report.text());
-        if (replay) {
-            call.printLine("\nReplay the smallest case with:\n  {}", *replay);
-        }
+    } else if (replay) {
+        call.printLine("\nReplay the smallest case with:\n  {}", *replay);
     }
     return report.failure ? kExitFinding : kExitAgrees;
 }

@@ -22,8 +22,9 @@ int compareCommand(Invocation& call) {
         throw Error("compare needs --input, the activation that the other engine was given");
     }
     const TensorView x = makeActivation(chosenActivation(call), weight.view.shape());
-    const std::optional<std::string> shape = call.text("output-shape");
-    const TensorView output = readArray(path, shape ? parseShape(*shape) : matmulShape(x.shape(), weight.view.shape()));
+    const TensorView output =
+        readArray(path, chosenShape(call, "output-shape").value_or(matmulShape(x.shape(), weight.view.shape())));
+    checkChosenShape(call, "output-shape", output);
 
     const GroundTruth truth = computeGroundTruth(x, weight.view);
     const Run run = runOfOutput(truth, output, path);

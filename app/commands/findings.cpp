@@ -53,7 +53,7 @@ Json diagnosisAsJson(const Diagnosis& diagnosis) {
 Json callAsJson(const CallReport& report) {
     Json object{{"crashed", report.outcome != CallOutcome::Returned},
                 {"outcome", nameOf(report.outcome)},
-                {"finding", report.finding.empty() ? Json() : Json(report.finding)},
+                {"finding", textOrNull(report.finding)},
                 {"printed", report.printed}};
     if (report.outcome != CallOutcome::Returned) {
         object["verdict"] = "the kernel " + report.finding;

@@ -126,7 +126,8 @@ void Invocation::printVerbatim(std::string_view text) {
 }
 
 void Invocation::printText(std::string_view text) {
-    output_ << printableLines(text) << '\n';
+    // Flushed, so that the rows of a long audit or benchmark reach a pipe as they are finished.
+    output_ << printableLines(text) << '\n' << std::flush;
 }
 
 void Invocation::printTable(const std::vector<std::vector<std::string>>& rows, std::string_view alignment) {

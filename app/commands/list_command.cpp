@@ -18,7 +18,7 @@ Json listingAsJson(const Model& model, bool withMetadata) {
                            {"offset", tensor.offset},
                            {"bytes", tensor.bytes},
                            {"file", model.files()[tensor.file].path.string()},
-                           {"problem", tensor.problem.empty() ? Json() : Json(tensor.problem)}});
+                           {"problem", textOrNull(tensor.problem)}});
     }
     Json listing{{"kind", nameOf(model.kind())}, {"tensors", std::move(tensors)}, {"problems", model.problems()}};
     if (withMetadata) {
@@ -34,7 +34,7 @@ void printMetadata(Invocation& call, const Model& model) {
     std::vector<std::vector<std::string>> rows{{"KEY", "TYPE", "ITEMS", "VALUE"}};
     for (const MetadataEntry& entry : model.metadata()) {
         rows.push_back(
-            {entry.key, entry.type, entry.items > 0 ? fmt::to_string(entry.items) : "", shortened(entry.text, 160)});
+            {entry.key, entry.type, entry.items > 0 ? grouped(entry.items) : "", shortened(entry.text, 160)});
     }
     call.printTable(rows, "llrl");
     call.printLine("");
@@ -47,14 +47,14 @@ void printTensors(Invocation& call, const Model& model) {
     for (const TensorInfo& tensor : model.tensors()) {
         const std::string file = sharded ? model.files()[tensor.file].path.filename().string() + "  " : "";
         rows.push_back({tensor.name, tensor.typeName, tensor.shape.toString(), fmt::to_string(tensor.offset),
-                        fmt::to_string(tensor.bytes), file + tensor.problem});
+                        grouped(tensor.bytes), file + tensor.problem});
         total += tensor.problem.empty() ? tensor.bytes : 0;
     }
     if (!model.tensors().empty()) {
         call.printTable(rows, "lllrrl");
     }
-    call.printLine("{}: {}, {} tensor{}, {} readable bytes", printable(model.name()), nameOf(model.kind()),
-                   model.tensors().size(), model.tensors().size() == 1 ? "" : "s", total);
+    call.printLine("{}: {}, {}, {}", printable(model.name()), nameOf(model.kind()),
+                   counted(model.tensors().size(), "tensor"), counted(total, "readable byte"));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "app/commands/model_options.h"
 #include "app/commands/product_options.h"
 #include "core/io/arrays.h"
+#include "core/support/text.h"
 
 namespace quantlens {
 namespace {
@@ -13,6 +14,10 @@ RunSettings chosenRunSettings(const Invocation& call, const Format& format) {
     RunSettings settings = chosenDispatchSettings(call);
     if (const std::optional<std::string> name = call.text("kernel")) {
         settings.kernel = &kernelNamed(*name);
+        if (&settings.kernel->format() != &format) {
+            throw Error(fmt::format("{} reads {} weights, and this one is {}", settings.kernel->name,
+                                    settings.kernel->format().name, format.name));
+        }
     }
     for (const std::string& id : call.list("fault")) {
         settings.faults.push_back(&faultNamed(id));
@@ -34,20 +39,18 @@ Json runAsJson(const Run& run, const Diagnosis& diagnosis, const std::optional<E
         adapters.push_back({{"kind", nameOf(adapter.kind)}, {"bytes", adapter.bytes}});
     }
     const bool isUsers = run.source == RunSource::UserKernel;
-    Json object{
-        {"kernel", run.name},
-        {"provider", isUsers ? "user" : trace.providerName()},
-        {"adapters", adapters},
-        {"fallback", trace.fallback ? Json(trace.fallback->reason) : Json()},
-        {"remedy",
-         trace.fallback && !trace.fallback->remedy.advice.empty() ? Json(trace.fallback->remedy.advice) : Json()},
-        {"order", nameOf(run.order)},
-        {"storage", nameOf(run.storage)},
-        {"shape", std::vector(run.output.shape().begin(), run.output.shape().end())},
-        {"ms", run.seconds * 1e3},
-        {"gb_per_s", run.gigabytesPerSecond},
-        {"gflop_per_s", run.gigaflops},
-        {"error_split", split ? Json{{"adapter", split->adapter}, {"kernel", split->kernel}} : Json()}};
+    Json object{{"kernel", run.name},
+                {"provider", isUsers ? "user" : trace.providerName()},
+                {"adapters", adapters},
+                {"fallback", trace.fallback ? Json(trace.fallback->reason) : Json()},
+                {"remedy", trace.fallback ? textOrNull(trace.fallback->remedy.advice) : Json()},
+                {"order", nameOf(run.order)},
+                {"storage", nameOf(run.storage)},
+                {"shape", std::vector(run.output.shape().begin(), run.output.shape().end())},
+                {"ms", run.seconds * 1e3},
+                {"gb_per_s", run.gigabytesPerSecond},
+                {"gflop_per_s", run.gigaflops},
+                {"error_split", split ? Json{{"adapter", split->adapter}, {"kernel", split->kernel}} : Json()}};
     object.update(diagnosisAsJson(diagnosis));
     if (isUsers) {
         object.update(callAsJson(run.call));
@@ -57,7 +60,7 @@ Json runAsJson(const Run& run, const Diagnosis& diagnosis, const std::optional<E
 
 void printDispatchPath(Invocation& call, const Run& run) {
     for (const AdapterEvent& adapter : run.trace.adapters()) {
-        printFact(call, "adapter", fmt::format("{}, {} bytes", nameOf(adapter.kind), adapter.bytes));
+        printFact(call, "adapter", fmt::format("{}, {} bytes", nameOf(adapter.kind), grouped(adapter.bytes)));
     }
     printFact(call, "kernel", run.name);
     if (const std::optional<Fallback>& fallback = run.trace.fallback) {

@@ -4,6 +4,7 @@
 #include "core/io/arrays.h"
 #include "core/io/header_limits.h"
 #include "core/io/quantize.h"
+#include "core/support/text.h"
 
 namespace quantlens {
 namespace {
@@ -14,8 +15,16 @@ ChosenTensor chooseTensor(const Invocation& call, const GetView& getView) {
     const Format* format = formatName ? &formatNamed(*formatName) : nullptr;
     ChosenTensor chosen{openModel(call)};
     const std::span<const TensorInfo> tensors = chosen.model.tensors();
-    const bool isOnlyTensor = !call.has("TENSOR") && tensors.size() == 1 && chosen.model.problems().empty();
-    chosen.name = isOnlyTensor ? tensors.front().name : call.required("TENSOR");
+    if (const std::optional<std::string> name = call.text("TENSOR")) {
+        chosen.name = *name;
+    } else if (!chosen.model.problems().empty()) {
+        throw Error(chosen.model.problems().front());
+    } else if (tensors.size() != 1) {
+        throw Error(fmt::format("{} holds {}, so this needs TENSOR, one of the names that `quantlens list` prints",
+                                chosen.model.name(), counted(tensors.size(), "tensor")));
+    } else {
+        chosen.name = tensors.front().name;
+    }
     chosen.view = getView(chosen.model, chosen.name);
     if (format != nullptr) {
         chosen.view = quantize(chosen.view, *format);

@@ -29,7 +29,7 @@ std::vector<Pack> chosenPacks(const Invocation& call) {
     }
     std::vector<Pack> packs;
     const std::vector<std::string> names = call.list("packs");
-    if (names.size() != 1 || QString::fromStdString(names[0]).compare("none", Qt::CaseInsensitive) != 0) {
+    if (names.size() != 1 || lowercase(names[0]) != "none") {
         for (const std::string& name : names) {
             packs.push_back(parseName(kPacks, name, "pack"));
         }
@@ -47,6 +47,18 @@ void refuseOptions(const Invocation& call, std::initializer_list<std::string_vie
     }
 }
 
+std::optional<Shape> chosenShape(const Invocation& call, std::string_view option) {
+    const std::optional<std::string> text = call.text(option);
+    return text ? std::optional(parseShape(*text)) : std::nullopt;
+}
+
+void checkChosenShape(const Invocation& call, std::string_view option, const TensorView& array) {
+    if (const std::optional<Shape> shape = chosenShape(call, option); shape && *shape != array.shape()) {
+        throw Error(fmt::format("--{} says {}, and the npy file says {}; the option is for raw float32", option,
+                                shape->toString(), array.shape().toString()));
+    }
+}
+
 void addActivationOptions(Invocation& call) {
     call.addOption("input", "X.npy", "The activation: npy, or raw float32 with --input-shape.");
     call.addOption("input-shape", "MxK", "The shape of a raw activation.");
@@ -60,16 +72,15 @@ void addActivationOptions(Invocation& call) {
 }
 
 ActivationSpec chosenActivation(const Invocation& call) {
-    ActivationSpec spec{.strided = call.has("strided")};
     if (const std::optional<std::string> path = call.text("input")) {
         refuseOptions(call, {"rows", "batch", "vector", "activation", "hot-index"},
                       "with --input, which gives the activation");
-        const std::optional<std::string> shape = call.text("input-shape");
-        spec.kind = ActivationKind::Given;
-        spec.given = readArray(*path, shape ? std::optional(parseShape(*shape)) : std::nullopt);
-        spec.path = *path;
-        return spec;
+        ActivationSpec given = readActivation(*path, chosenShape(call, "input-shape"));
+        checkChosenShape(call, "input-shape", given.given);
+        given.strided = call.has("strided");
+        return given;
     }
+    ActivationSpec spec{.strided = call.has("strided")};
     refuseOptions(call, {"input-shape"}, "without --input");
     if (call.has("vector")) {
         refuseOptions(call, {"rows", "batch"}, "with --vector, which is one row");
@@ -79,6 +90,9 @@ ActivationSpec chosenActivation(const Invocation& call) {
     }
     constexpr std::int64_t kLargest = std::numeric_limits<std::int64_t>::max();
     spec.kind = call.choice("activation", kActivationKinds).value_or(spec.kind);
+    if (spec.kind != ActivationKind::OneHot) {
+        refuseOptions(call, {"hot-index"}, "without --activation one-hot");
+    }
     spec.rows = call.integer("rows", 1, kMostActivationRows).value_or(kDefaultActivationRows);
     spec.batch = call.integer("batch", 1, kMostActivationRows).value_or(spec.batch);
     spec.seed = call.integer("seed", 0, kLargest).value_or(spec.seed);
@@ -104,12 +118,16 @@ RunSettings chosenDispatchSettings(const Invocation& call) {
     return {.order = call.choice("order", kBlockOrders),
             .storage = call.choice("storage", kStorageKinds),
             .precision = call.choice("precision", kPrecisions).value_or(Precision::Exact),
-            .provider = std::string(checkedProviderName(call.text("provider").value_or(""))),
+            .provider = parseProvider(call.text("provider").value_or("best")),
             .packs = chosenPacks(call),
             .prepackWeights = call.has("prepack-weights"),
             .strict = call.has("strict"),
             .mode = call.choice("mode", kDispatchModes),
             .threads = static_cast<int>(call.integer("threads", 1, kMaxThreads).value_or(0))};
+}
+
+std::string parseProvider(std::string_view text) {
+    return std::string(lowercase(text) == "best" ? "" : checkedProviderName(text));
 }
 
 void addUserKernelOptions(Invocation& call) {

@@ -81,8 +81,8 @@ std::vector<PlannedTensor> planWholeModel(Invocation& call, const Model& model, 
     }
     if (std::ranges::none_of(plan, &std::string::empty, &PlannedTensor::note)) {
         throw Error(
-            fmt::format("{} has no dense matrix whose rows are a multiple of {}'s block of {}; name a tensor "
-                        "to quantize it whatever its format",
+            fmt::format("{} has no dense matrix that may be quantized and whose rows are a multiple of {}'s block of "
+                        "{}; name a tensor to quantize it whatever its format",
                         model.name(), format.name, format.blockSize));
     }
     return plan;
@@ -94,8 +94,7 @@ void reportPlan(Invocation& call, const std::vector<PlannedTensor>& plan, const 
     for (const auto& [tensor, note] : plan) {
         const std::string from(tensor.view.format().name);
         const std::string to(note.empty() ? tensor.format->name : from);
-        tensors.push_back(
-            {{"name", tensor.name}, {"from", from}, {"format", to}, {"kept", note.empty() ? Json() : Json(note)}});
+        tensors.push_back({{"name", tensor.name}, {"from", from}, {"format", to}, {"kept", textOrNull(note)}});
         rows.push_back({tensor.name, tensor.view.shape().toString(), from, to, note});
     }
     if (call.wantsJson()) {
@@ -103,7 +102,7 @@ void reportPlan(Invocation& call, const std::vector<PlannedTensor>& plan, const 
             {{"output", call.required("output")}, {"bytes", output.size()}, {"tensors", std::move(tensors)}});
     } else {
         call.printTable(rows, "lllll");
-        call.printLine("Wrote {} bytes to {}", output.size(), printable(call.required("output")));
+        call.printLine("Wrote {} bytes to {}", grouped(output.size()), printable(call.required("output")));
     }
 }
 

@@ -12,6 +12,7 @@
 #include "app/workspace/kernel_session.h"
 #include "app/workspace/repeat_command.h"
 #include "app/workspace/workspace.h"
+#include "core/analysis/case_export.h"
 #include "core/io/gguf_writer.h"
 #include "widgets/text.h"
 

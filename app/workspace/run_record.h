@@ -6,6 +6,7 @@
 
 #include "app/workspace/weight.h"
 #include "core/analysis/diagnosis.h"
+#include "core/analysis/run.h"
 #include "core/analysis/weight_recovery.h"
 
 namespace quantlens {

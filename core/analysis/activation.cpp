@@ -10,6 +10,7 @@
 #include "core/analysis/ground_truth.h"
 #include "core/dispatch/matmul.h"
 #include "core/format/table.h"
+#include "core/io/arrays.h"
 
 namespace quantlens {
 namespace {
@@ -73,6 +74,13 @@ void fillGaussian(std::span<float> values, std::uint64_t seed) {
             values[i + 1] = static_cast<float>(radius * std::sin(angle));
         }
     }
+}
+
+ActivationSpec readActivation(const std::filesystem::path& path, const std::optional<Shape>& rawShape) {
+    return {.kind = ActivationKind::Given,
+            .given = readArray(path, rawShape),
+            .path = path.string(),
+            .isRaw = !isNpyFile(path)};
 }
 
 TensorView makeActivation(const ActivationSpec& spec, const Shape& weight) {

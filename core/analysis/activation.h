@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -35,7 +37,12 @@ struct ActivationSpec {
     /// For ActivationKind::Given: the array, and the file that it came from.
     TensorView given{};
     std::string path{};
+    /// Whether that file is raw float32, which does not say its shape.
+    bool isRaw = false;
 };
+
+/// An npy file, or raw float32 of `rawShape`, as `readArray` takes them.
+ActivationSpec readActivation(const std::filesystem::path& path, const std::optional<Shape>& rawShape);
 
 /// The activation for a weight of that shape. Throws an Error that gives both shapes if a given array does not fit.
 TensorView makeActivation(const ActivationSpec& spec, const Shape& weight);

@@ -9,6 +9,7 @@
 #include "core/analysis/activation.h"
 #include "core/analysis/audit_findings.h"
 #include "core/support/arithmetic.h"
+#include "core/support/text.h"
 
 namespace quantlens {
 namespace {
@@ -63,7 +64,7 @@ void auditTensor(const Model& model, const AuditOptions& options, Progress& prog
     if (tensor.columns() > kLongestAuditedRow) {
         locateBadBlocks(tensor, progress, row);
         settle(AuditStatus::Unchecked,
-               fmt::format("is not multiplied, as its rows pass {} weights", kLongestAuditedRow));
+               fmt::format("is not multiplied, as its rows pass {} weights", grouped(kLongestAuditedRow)));
         return;
     }
     const std::string nonFinite = multiplyInParts(tensor, options, progress, row);
@@ -75,7 +76,7 @@ void auditTensor(const Model& model, const AuditOptions& options, Progress& prog
         row.findings.push_back("has a product that is not finite: " + nonFinite);
     }
     if (row.diverged > 0) {
-        settle(AuditStatus::Diverges, fmt::format("diverges from ground truth in {} cells", row.diverged));
+        settle(AuditStatus::Diverges, "diverges from ground truth in " + counted(row.diverged, "cell"));
     } else {
         settle(AuditStatus::Agrees, {});
     }
@@ -96,11 +97,10 @@ bool Audit::passed() const {
 }
 
 std::string Audit::summary() const {
-    std::string text =
-        fmt::format("{} tensor{}: {} agree", rows.size(), rows.size() == 1 ? "" : "s", count(AuditStatus::Agrees));
+    std::string text = fmt::format("{}: {} agree", counted(rows.size(), "tensor"), grouped(count(AuditStatus::Agrees)));
     for (const auto& [status, name] : kAuditStatuses) {
         if (status != AuditStatus::Agrees && count(status) > 0) {
-            text += fmt::format(", {} {}", count(status), status == AuditStatus::Diverges ? "diverge" : name);
+            text += fmt::format(", {} {}", grouped(count(status)), status == AuditStatus::Diverges ? "diverge" : name);
         }
     }
     return problems.empty() ? text : text + "; the model is incomplete";
@@ -117,11 +117,11 @@ Audit auditModel(const Model& model, const AuditOptions& options, Progress* prog
     overall.begin(steps);
 
     Audit audit{model.name(), {model.problems().begin(), model.problems().end()}};
-    std::vector<std::vector<std::string>> placement = placementFindings(model);
-    audit.rows.reserve(placement.size());
-    for (std::size_t index = 0; index < placement.size(); ++index) {
+    std::vector<std::vector<std::string>> layout = fileLayoutFindings(model);
+    audit.rows.reserve(layout.size());
+    for (std::size_t index = 0; index < layout.size(); ++index) {
         overall.throwIfCancelled();
-        AuditRow row{.index = index, .tensor = model.tensors()[index], .findings = std::move(placement[index])};
+        AuditRow row{.index = index, .tensor = model.tensors()[index], .findings = std::move(layout[index])};
         Progress inner(&overall);
         auditTensor(model, options, inner, row);
         model.files()[row.tensor.file].bytes.throwIfChanged();

@@ -11,10 +11,6 @@
 namespace quantlens {
 namespace {
 
-Json textOrNull(const std::string& text) {
-    return text.empty() ? Json() : Json(text);
-}
-
 Json auditRowAsJson(const AuditRow& row) {
     Json blocks = Json::array();
     for (const auto& [matrix, at] : row.badBlocks) {

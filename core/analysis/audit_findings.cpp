@@ -30,17 +30,17 @@ bool hasNonFiniteFloat(const Format& format, const std::byte* block) {
 
 std::string describeBadBlocks(const AuditRow& row) {
     const BadBlock& first = row.badBlocks.front();
-    const bool one = row.badBlockCount == 1;
+
     const std::string what = row.tensor.format->isPacked()
-                                 ? fmt::format("block{} with a NaN or infinite scale", one ? "" : "s")
-                                 : fmt::format("NaN or infinite weight{}", one ? "" : "s");
-    return fmt::format("has {} {}, {}at ({}, {}){}", row.badBlockCount, what, one ? "" : "the first ", first.at.row,
+                                 ? counted(row.badBlockCount, "block") + " with a NaN or infinite scale"
+                                 : counted(row.badBlockCount, "NaN or infinite weight");
+    return fmt::format("has {}, {}at ({}, {}){}", what, row.badBlockCount == 1 ? "" : "the first ", first.at.row,
                        first.at.block, first.matrix ? fmt::format(" of matrix {}", *first.matrix) : "");
 }
 
 }  // namespace
 
-std::vector<std::vector<std::string>> placementFindings(const Model& model) {
+std::vector<std::vector<std::string>> fileLayoutFindings(const Model& model) {
     const std::span<const TensorInfo> tensors = model.tensors();
     std::vector<std::size_t> order;
     for (std::size_t index = 0; index < tensors.size(); ++index) {
@@ -66,15 +66,15 @@ std::vector<std::vector<std::string>> placementFindings(const Model& model) {
         }
         const std::int64_t end = before.offset + before.bytes;
         if (tensor.offset < end) {
-            const std::int64_t shared = std::min(end - tensor.offset, tensor.bytes);
-            findings[index].push_back(fmt::format("overlaps {} by {} bytes", quotedName(before.name), shared));
+            const std::string shared = counted(std::min(end - tensor.offset, tensor.bytes), "byte");
+            findings[index].push_back(fmt::format("overlaps {} by {}", quotedName(before.name), shared));
             if (findings[furthest].size() < 4) {
-                findings[furthest].push_back(fmt::format("overlaps {} by {} bytes", quotedName(tensor.name), shared));
+                findings[furthest].push_back(fmt::format("overlaps {} by {}", quotedName(tensor.name), shared));
             }
         } else if (tensor.offset > roundUp(end, alignment) && before.problem.empty()) {
             findings[furthest].push_back(
                 fmt::format("has the wrong size: its format and shape take {} bytes, and the file gives it {}",
-                            before.bytes, tensor.offset - before.offset));
+                            grouped(before.bytes), grouped(tensor.offset - before.offset)));
         }
         furthest = tensor.offset + tensor.bytes > end ? index : furthest;
     }

@@ -6,7 +6,7 @@
 namespace quantlens {
 
 /// For each tensor, how it overlaps another or fails to reach the next one in its file.
-std::vector<std::vector<std::string>> placementFindings(const Model& model);
+std::vector<std::vector<std::string>> fileLayoutFindings(const Model& model);
 
 /// Whether a product can be finite although a block's scale is NaN, so that only `locateBadBlocks` can tell.
 bool hidesNanScales(const Format& format);

@@ -102,9 +102,13 @@ std::vector<BenchmarkResult> runBenchmark(const BenchmarkPlan& plan, Progress* p
             const TensorView weight = syntheticWeight(*format, {shape.out, shape.in});
             for (const std::int64_t rows : plan.rows) {
                 Progress oneCase(&cases);
-                std::ranges::move(
-                    timeContenders(weight, rows, contendersFor(plan, *format, shape, rows), plan, oneCase),
-                    std::back_inserter(results));
+                for (BenchmarkResult& result :
+                     timeContenders(weight, rows, contendersFor(plan, *format, shape, rows), plan, oneCase)) {
+                    if (plan.onResult) {
+                        plan.onResult(result);
+                    }
+                    results.push_back(std::move(result));
+                }
                 cases.advance();
             }
         }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,8 @@ struct WeightShape {
     std::int64_t out = 0;
     std::int64_t in = 0;
 };
+
+struct BenchmarkResult;
 
 /// Each format, shape and row count is one case. Each order, precision, provider and thread count is a contender in it.
 struct BenchmarkPlan {
@@ -30,6 +33,8 @@ struct BenchmarkPlan {
     bool cold = false;
     /// Roughly how long each contender is timed in each case.
     double seconds = 0.2;
+    /// Called with each result as its case is finished.
+    std::function<void(const BenchmarkResult&)> onResult{};
 };
 
 struct BenchmarkResult {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "core/format/decode.h"
@@ -11,20 +10,6 @@
 
 namespace quantlens {
 namespace {
-
-using WholeBlock = std::array<std::byte, kMaxBlockBytes>;
-
-WholeBlock wholeBlockOf(const Storage& storage, BlockIndex block) {
-    WholeBlock bytes;
-    storage.copyBlocks(block, std::span(bytes).first(storage.format().blockBytes));
-    return bytes;
-}
-
-/// As integers, magnitudes keep their order and NaN comes last.
-float largerMagnitude(float largest, float value) {
-    return std::bit_cast<float>(
-        std::max(std::bit_cast<std::int32_t>(largest), std::bit_cast<std::int32_t>(std::abs(value))));
-}
 
 std::string anatomyNumber(double value) {
     if (std::isnan(value)) {
@@ -218,36 +203,6 @@ std::string BlockAnatomy::toCArray() const {
         text += fmt::format("    {:#04x},\n", fmt::join(line, ", "));
     }
     return text + "};\n";
-}
-
-float largestScale(const Storage& storage, BlockIndex block) {
-    const WholeBlock bytes = wholeBlockOf(storage, block);
-    const Field& scale = storage.format().field(Role::Scale);
-    float largest = 0;
-    for (int item = 0; item < scale.count; ++item) {
-        largest = largerMagnitude(largest, static_cast<float>(itemValue(scale, readItem(scale, item, bytes.data()))));
-    }
-    return largest;
-}
-
-float largestWeight(const Storage& storage, BlockIndex block) {
-    std::array<float, kMaxBlockSize> buffer;
-    const std::span<float> weights(buffer.data(), storage.format().blockSize);
-    decodeBlocks(storage.format(), wholeBlockOf(storage, block).data(), weights);
-    float largest = 0;
-    for (const float weight : weights) {
-        largest = largerMagnitude(largest, weight);
-    }
-    return largest;
-}
-
-std::int64_t firstByteOf(const Format& format, BlockGrid grid, BlockOrder order, BlockIndex block) {
-    const std::int64_t slot = grid.slotOf(order, block);
-    if (order != BlockOrder::RowInterleaved || block.row >= grid.bandedRows()) {
-        return slot * format.blockBytes;
-    }
-    const std::int64_t lane = slot % kTileRows;
-    return (slot - lane) * format.blockBytes + lane * pieceAt(format, 0).size;
 }
 
 }  // namespace quantlens

@@ -12,6 +12,7 @@
 #include "core/format/fields.h"
 #include "core/format/small_floats.h"
 #include "core/format/table.h"
+#include "core/support/text.h"
 
 namespace quantlens {
 namespace {
@@ -132,8 +133,8 @@ TensorView CheckRecipe::activation() const {
 }
 
 std::string CheckRecipe::description() const {
-    return fmt::format("{} [{}, {}] with {}, {} activation row{}", format->name, out, blocks * format->blockSize,
-                       nameIn(kCheckData, data), rows, rows == 1 ? "" : "s");
+    return fmt::format("{} [{}, {}] with {}, {}", format->name, out, blocks * format->blockSize,
+                       nameIn(kCheckData, data), counted(rows, "activation row"));
 }
 
 std::vector<CheckRecipe> checkSweep(const Format& format) {

@@ -1,6 +1,7 @@
 #include "core/analysis/command_line.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -28,10 +29,8 @@ std::string shellWord(std::string_view word) {
     return quoted + '\'';
 }
 
-class ShellLine {
+class ShellOptions {
 public:
-    explicit ShellLine(std::string_view command) : text_(fmt::format("quantlens {}", command)) {}
-
     void add(std::string_view word) { text_ += ' ' + shellWord(word); }
     template <class Value>
     void add(std::string_view option, const Value& value) {
@@ -51,62 +50,57 @@ public:
         }
     }
     /// The positional arguments come first, unless one of them would be taken for an option.
-    [[nodiscard]] std::string with(const WeightSource& weight, const ShellLine& options) && {
-        const bool looksLikeOption = weight.file.starts_with('-') || weight.tensor.starts_with('-');
-        const std::string_view optionText = std::string_view(options.text_).substr(text_.size());
-        if (looksLikeOption) {
-            text_ += optionText;
-            add("--");
-        }
-        add(weight.file);
-        add(weight.tensor);
-        return looksLikeOption ? text_ : text_.append(optionText);
+    [[nodiscard]] std::string commandLine(std::string_view command, const WeightSource& weight) const {
+        const std::string operands = fmt::format("{} {}", shellWord(weight.file), shellWord(weight.tensor));
+        return weight.file.starts_with('-') || weight.tensor.starts_with('-')
+                   ? fmt::format("quantlens {}{} -- {}", command, text_, operands)
+                   : fmt::format("quantlens {} {}{}", command, operands, text_);
     }
-    [[nodiscard]] const std::string& text() const { return text_; }
 
 private:
     std::string text_;
 };
 
-void addOperandOptions(ShellLine& line, const WeightSource& weight, const ActivationSpec& activation) {
+void addOperandOptions(ShellOptions& options, const WeightSource& weight, const ActivationSpec& activation) {
     for (const std::string& word : weight.readOptions) {
-        line.add(word);
+        options.add(word);
     }
     if (weight.quantizedTo != nullptr) {
-        line.add("--quantize", weight.quantizedTo->name);
+        options.add("--quantize", weight.quantizedTo->name);
     }
     const ActivationSpec defaults;
     if (activation.kind == ActivationKind::Given) {
-        line.add("--input", activation.path);
+        options.add("--input", activation.path);
+        options.addIf(activation.isRaw, "--input-shape", fmt::join(activation.given.shape(), "x"));
     } else {
-        line.addIf(activation.kind != defaults.kind, "--activation", nameOf(activation.kind));
-        line.addIf(activation.rank == 1, "--vector");
-        line.addIf(activation.rank > 1, "--rows", activation.rows);
-        line.addIf(activation.rank > 2, "--batch", activation.batch);
-        line.addIf(activation.kind == ActivationKind::Gaussian && activation.seed != defaults.seed, "--seed",
-                   activation.seed);
-        line.addIf(activation.kind == ActivationKind::OneHot && activation.hotIndex != 0, "--hot-index",
-                   activation.hotIndex);
+        options.addIf(activation.kind != defaults.kind, "--activation", nameOf(activation.kind));
+        options.addIf(activation.rank == 1, "--vector");
+        options.addIf(activation.rank > 1, "--rows", activation.rows);
+        options.addIf(activation.rank > 2, "--batch", activation.batch);
+        options.addIf(activation.kind == ActivationKind::Gaussian && activation.seed != defaults.seed, "--seed",
+                      activation.seed);
+        options.addIf(activation.kind == ActivationKind::OneHot && activation.hotIndex != 0, "--hot-index",
+                      activation.hotIndex);
     }
-    line.addIf(activation.strided, "--strided");
+    options.addIf(activation.strided, "--strided");
 }
 
-void addUserKernelWords(ShellLine& line, const UserKernel& kernel) {
-    line.add("--library", kernel.library.string());
-    line.add("--symbol", kernel.symbol);
-    line.addIf(kernel.order != BlockOrder::Canonical, "--order", nameOf(kernel.order));
-    line.addIf(kernel.timeLimit != UserKernel().timeLimit, "--time-limit",
-               std::chrono::duration<double>(kernel.timeLimit).count());
+void addUserKernelWords(ShellOptions& options, const UserKernel& kernel) {
+    options.add("--library", kernel.library.string());
+    options.add("--symbol", kernel.symbol);
+    options.addIf(kernel.order != BlockOrder::Canonical, "--order", nameOf(kernel.order));
+    options.addIf(kernel.timeLimit != UserKernel().timeLimit, "--time-limit",
+                  std::chrono::duration<double>(kernel.timeLimit).count());
 }
 
-void addDispatchOptions(ShellLine& line, const RunSettings& settings) {
-    line.addChoice("--order", settings.order);
-    line.addChoice("--storage", settings.storage);
-    line.addIf(settings.precision != Precision::Exact, "--precision", nameOf(settings.precision));
+void addDispatchOptions(ShellOptions& options, const RunSettings& settings) {
+    options.addChoice("--order", settings.order);
+    options.addChoice("--storage", settings.storage);
+    options.addIf(settings.precision != Precision::Exact, "--precision", nameOf(settings.precision));
     if (settings.kernel != nullptr) {
-        line.add("--kernel", settings.kernel->name);
+        options.add("--kernel", settings.kernel->name);
     } else {
-        line.addIf(!settings.provider.empty(), "--provider", settings.provider);
+        options.addIf(!settings.provider.empty(), "--provider", settings.provider);
     }
     std::vector<std::string_view> packs;
     for (const auto& [pack, name] : kPacks) {
@@ -114,42 +108,35 @@ void addDispatchOptions(ShellLine& line, const RunSettings& settings) {
             packs.push_back(name);
         }
     }
-    line.addIf(packs.size() != kPacks.size(), "--packs",
-               packs.empty() ? "none" : fmt::format("{}", fmt::join(packs, ",")));
-    line.addIf(settings.prepackWeights, "--prepack-weights");
-    line.addIf(settings.strict, "--strict");
-    line.addIf(settings.mode == DispatchMode::PerElement, "--mode", nameOf(DispatchMode::PerElement));
-    line.addIf(settings.threads > 0, "--threads", settings.threads);
-    line.addIf(!settings.faults.empty(), "--fault", idsOf(settings.faults));
+    options.addIf(packs.size() != kPacks.size(), "--packs",
+                  packs.empty() ? "none" : fmt::format("{}", fmt::join(packs, ",")));
+    options.addIf(settings.prepackWeights, "--prepack-weights");
+    options.addIf(settings.strict, "--strict");
+    options.addIf(settings.mode == DispatchMode::PerElement, "--mode", nameOf(DispatchMode::PerElement));
+    options.addIf(settings.threads > 0, "--threads", settings.threads);
+    options.addIf(!settings.faults.empty(), "--fault", idsOf(settings.faults));
 }
 
 }  // namespace
 
 std::string matmulCommandLine(const WeightSource& weight, const ActivationSpec& activation,
                               const RunSettings& settings) {
-    ShellLine options("matmul");
+    ShellOptions options;
     addOperandOptions(options, weight, activation);
     if (settings.userKernel) {
         addUserKernelWords(options, *settings.userKernel);
     } else {
         addDispatchOptions(options, settings);
     }
-    return ShellLine("matmul").with(weight, options);
+    return options.commandLine("matmul", weight);
 }
 
 std::string compareCommandLine(const WeightSource& weight, const ActivationSpec& activation,
                                const std::string& outputPath) {
-    ShellLine options("compare");
+    ShellOptions options;
     addOperandOptions(options, weight, activation);
     options.add("--output", outputPath);
-    return ShellLine("compare").with(weight, options);
-}
-
-std::string checkCommandLine(const UserKernel& kernel) {
-    ShellLine line("check");
-    addUserKernelWords(line, kernel);
-    line.add("--format", kernel.format->name);
-    return line.text();
+    return options.commandLine("compare", weight);
 }
 
 }  // namespace quantlens

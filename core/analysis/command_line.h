@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/analysis/activation.h"
-#include "core/analysis/run.h"
+#include "core/analysis/run_settings.h"
 
 /// The command lines that repeat what was done, quoted for a POSIX shell.
 namespace quantlens {
@@ -26,8 +26,5 @@ std::string matmulCommandLine(const WeightSource& weight, const ActivationSpec& 
 /// `quantlens compare …`.
 std::string compareCommandLine(const WeightSource& weight, const ActivationSpec& activation,
                                const std::string& outputPath);
-
-/// `quantlens check …`.
-std::string checkCommandLine(const UserKernel& kernel);
 
 }  // namespace quantlens

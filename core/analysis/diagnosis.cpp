@@ -9,6 +9,7 @@
 #include "core/analysis/error_pattern.h"
 #include "core/analysis/multiplier.h"
 #include "core/analysis/replay_fit.h"
+#include "core/support/text.h"
 
 namespace quantlens {
 namespace {
@@ -146,10 +147,12 @@ std::string particularsOf(const Fault& fault, const Format& format, const Placem
     const OutputFaults own = Misreading(format, {&fault}).output;
     std::string text;
     if (own.tailUnwritten && placement.writtenColumns < placement.columns) {
-        text += fmt::format(" It stopped after {} of {} outputs a row.", placement.writtenColumns, placement.columns);
+        text += fmt::format(" It stopped after {} of {} outputs a row.", grouped(placement.writtenColumns),
+                            grouped(placement.columns));
     }
     if (own.tailUnwritten && placement.writtenRows < placement.rows) {
-        text += fmt::format(" It stopped after {} of {} activation rows.", placement.writtenRows, placement.rows);
+        text += fmt::format(" It stopped after {} of {} activation rows.", grouped(placement.writtenRows),
+                            grouped(placement.rows));
     }
     if (own.permuted) {
         std::int64_t first = 0;

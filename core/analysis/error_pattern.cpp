@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "core/analysis/verdict.h"
+#include "core/support/text.h"
 
 namespace quantlens {
 namespace {
@@ -89,8 +90,7 @@ std::string describeWrongValues(const Product& expected, std::span<const float> 
     const auto nans = std::ranges::count_if(cells, [](float value) { return std::isnan(value); }, observed);
     if (nans == std::ssize(cells)) {
         return "They are all NaN, as when the output is never written, a scale is read from the wrong bytes, or a "
-               "block of "
-               "zeros is divided by its largest value.";
+               "block of zeros is divided by its largest value.";
     }
     if (cells.size() > 1 && std::ranges::count(cells, output[cells[0]], observed) == std::ssize(cells)) {
         return fmt::format("They all hold {}.", output[cells[0]]);
@@ -109,10 +109,10 @@ std::string describeMarked(const std::vector<bool>& marked, std::string_view nou
         return fmt::format("{} {}", noun, markedRanges(marked));
     }
     if (count == std::ssize(marked)) {
-        return fmt::format("all {} {}s", count, noun);
+        return count == 2 ? fmt::format("both {}s", noun) : "all " + counted(count, noun);
     }
     const std::vector<bool> remainders = markedRemainders(marked);
-    return fmt::format("{}s {} ({} of {}{})", noun, markedRanges(marked), count, marked.size(),
+    return fmt::format("{}s {} ({} of {}{})", noun, markedRanges(marked), grouped(count), grouped(marked.size()),
                        remainders.empty() ? ""
                                           : fmt::format(", with period {0}: {1} mod {0} is {2}", remainders.size(),
                                                         noun, markedRanges(remainders)));

@@ -6,6 +6,7 @@
 
 #include "core/support/arithmetic.h"
 #include "core/support/error.h"
+#include "core/support/text.h"
 
 namespace quantlens {
 
@@ -25,7 +26,7 @@ GuardedMemory::GuardedMemory(std::int64_t size) {
         }
         ::munmap(start, total);
     }
-    throw Error(fmt::format("not enough memory for {} bytes", size));
+    throw Error(fmt::format("not enough memory for {} bytes", grouped(size)));
 }
 
 GuardedMemory::~GuardedMemory() {

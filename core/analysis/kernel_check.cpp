@@ -3,13 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "core/analysis/check_cases.h"
-#include "core/analysis/command_line.h"
-#include "core/io/arrays.h"
-#include "core/io/gguf_writer.h"
-#include "core/support/text.h"
 
 namespace quantlens {
 namespace {
@@ -27,7 +25,9 @@ CheckCase shrinkCheckCase(CheckRecipe recipe, CheckCase smallest, const UserKern
     const CallOutcome outcome = smallest.run.call.outcome;
     UserKernel impatient = kernel;
     if (outcome == CallOutcome::TimedOut) {
-        impatient.timeLimit = kernel.timeLimit / 10;
+        // Not so short that starting the process would use it up.
+        constexpr std::chrono::milliseconds kShortestLimit{100};
+        impatient.timeLimit = std::min(kernel.timeLimit, std::max(kernel.timeLimit / 10, kShortestLimit));
     }
     const auto adoptIfItFails = [&](const CheckRecipe& smaller) {
         CheckCase tried = runCheckCase(smaller, impatient, progress);
@@ -46,15 +46,41 @@ CheckCase shrinkCheckCase(CheckRecipe recipe, CheckCase smallest, const UserKern
     for (bool shrank = true; shrank;) {
         shrank = false;
         for (const auto axis : {&CheckRecipe::rows, &CheckRecipe::out, &CheckRecipe::blocks}) {
-            for (std::int64_t size = 1; size < recipe.*axis; ++size) {
+            // Each try costs a process. A fault in a tail comes and goes with the size, so the first few are all tried,
+            // and one that needs a larger size is past some limit, which bisection finds.
+            constexpr std::int64_t kSizesInTurn = 17;
+            for (std::int64_t passes = 0; passes + 1 < recipe.*axis;) {
                 CheckRecipe smaller = recipe;
-                smaller.*axis = size;
-                shrank = adoptIfItFails(smaller) || shrank;
+                smaller.*axis = passes < kSizesInTurn ? passes + 1 : std::midpoint(passes, recipe.*axis);
+                if (adoptIfItFails(smaller)) {
+                    shrank = true;
+                } else {
+                    passes = smaller.*axis;
+                }
             }
         }
     }
     smallest.run.settings.userKernel = kernel;
     return smallest;
+}
+
+/// The least-squares factor from the true outputs to the kernel's.
+double gainOf(const CheckCase& passed) {
+    const std::vector<double>& truth = passed.truth.values;
+    return std::inner_product(truth.begin(), truth.end(), passed.run.output.floats().begin(), 0.0) /
+           std::inner_product(truth.begin(), truth.end(), truth.begin(), 0.0);
+}
+
+/// A paragraph to append, if the gain is further from 1 than rounding to nearest leaves it, which is about 10⁻⁴.
+std::string remarkOnGain(std::optional<double> gain) {
+    constexpr double kLargestChanceBias = 1e-3;
+    if (!gain || std::abs(*gain - 1) <= kLargestChanceBias) {
+        return {};
+    }
+    return fmt::format(
+        "\n\nOn average, its outputs are {:.4f} times the true values. Rounding to nearest has no such bias: look for "
+        "a conversion that truncates, or a wrong constant such as 128 for 127.",
+        *gain);
 }
 
 std::string outcomeOfCase(const CheckCase& failed) {
@@ -92,6 +118,11 @@ CheckReport checkKernel(const UserKernel& kernel, Progress* progress) {
             break;
         }
         report.arithmetic = std::max(report.arithmetic, tried.run.verdict.arithmetic);
+        // Constant activations and outliers have a bias of their own when they are rounded.
+        constexpr std::int64_t kCellsForGain = 10'000;
+        if (recipe.data == CheckData::Mixed && tried.truth.cellCount() >= kCellsForGain) {
+            report.gain = gainOf(tried);
+        }
         if (progress != nullptr) {
             progress->advance();
         }
@@ -101,7 +132,8 @@ CheckReport checkKernel(const UserKernel& kernel, Progress* progress) {
 
 std::string CheckReport::text() const {
     if (!failure) {
-        return fmt::format("All {} cases agree with ground truth within {} rounding.", casesRun, nameOf(arithmetic));
+        return fmt::format("All {} cases agree with ground truth within {} rounding.{}", casesRun, nameOf(arithmetic),
+                           remarkOnGain(gain));
     }
     std::vector<std::string> paragraphs{fmt::format("Case {} fails: {}\n  {}\nSmallest failing case: {}\n  {}",
                                                     casesRun, failure->found.description, outcomeOfCase(failure->found),
@@ -115,48 +147,18 @@ std::string CheckReport::text() const {
     if (failure->recovered && isAboutWeights) {
         paragraphs.push_back(fmt::format("One-hot activations show the weight that it used. {}",
                                          fmt::join(failure->recovered->findings, " ")));
+        const bool looksMisread = std::ranges::any_of(
+            failure->recovered->reads, [](const BlockRead& read) { return read.kind != BlockRead::Kind::Right; });
+        if (looksMisread && failure->smallest.truth.rows > 1 && failure->diagnosis.causes.empty()) {
+            paragraphs.back() +=
+                " But it fails only with several activation rows, and a wrong stride in x or y would show here as "
+                "wrong weights too.";
+        }
     }
     if (!failure->smallest.run.call.printed.empty()) {
         paragraphs.push_back(fmt::format("On the smallest case it printed:\n{}", failure->smallest.run.call.printed));
     }
-    return fmt::format("{}", fmt::join(paragraphs, "\n\n"));
-}
-
-std::string exportCase(const GroundTruth& truth, const Run& run, const std::filesystem::path& folder) {
-    const std::array paths{folder / "weight.gguf", folder / "x.npy", folder / "y.npy", folder / "expected.npy"};
-    std::error_code failure;
-    for (const std::filesystem::path& path : paths) {
-        if (std::filesystem::exists(std::filesystem::symlink_status(path, failure))) {
-            throw Error(fmt::format("{} exists already: export to a new folder", printable(path.string())));
-        }
-    }
-    std::filesystem::create_directories(folder, failure);
-    if (failure) {
-        throw Error(fmt::format("cannot make the folder {}: {}", printable(folder.string()), failure.message()));
-    }
-    std::array<OutputFile, paths.size()> files{OutputFile(paths[0]), OutputFile(paths[1]), OutputFile(paths[2]),
-                                               OutputFile(paths[3])};
-    const WeightSource source{paths[0].string(), "weight"};
-    const std::vector<float> expected(truth.values.begin(), truth.values.end());
-    writeGguf(files[0], std::array{GgufTensor{source.tensor, truth.weight}});
-    writeNpy(files[1], truth.x);
-    writeNpy(files[2], run.output);
-    writeNpy(files[3], TensorView::borrow(expected, run.output.shape()));
-    truth.weight.storage().bytes().throwIfChanged();
-    for (OutputFile& file : files) {
-        file.commit();
-    }
-    const ActivationSpec activation{
-        .kind = ActivationKind::Given, .strided = !truth.x.isContiguous(), .path = paths[1].string()};
-    if (run.source == RunSource::Foreign) {
-        return compareCommandLine(source, activation, paths[2].string());
-    }
-    // The file holds the weight in canonical order, whichever order it came in.
-    RunSettings settings = run.settings;
-    if (run.order != BlockOrder::Canonical) {
-        settings.order = run.order;
-    }
-    return matmulCommandLine(source, activation, settings);
+    return fmt::format("{}{}", fmt::join(paragraphs, "\n\n"), remarkOnGain(gain));
 }
 
 }  // namespace quantlens

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 
@@ -34,6 +33,9 @@ struct CheckReport {
     int casesRun = 0;
     /// The loosest arithmetic that a passing case needed.
     Arithmetic arithmetic = Arithmetic::Float32;
+    /// The factor from the true outputs to the kernel's, on average over one large case. Unset unless that case passed.
+    /// A factor near 1 can hide within the tolerance of rounding in every single cell.
+    std::optional<double> gain;
     std::optional<CheckFailure> failure;
 
     /// The whole report as plain text, in paragraphs.
@@ -42,9 +44,5 @@ struct CheckReport {
 
 /// Sweeps shapes and data that expose faults. Throws an Error if the library does not load or lacks the symbol.
 CheckReport checkKernel(const UserKernel& kernel, Progress* progress = nullptr);
-
-/// Writes weight.gguf, x.npy, y.npy and expected.npy into `folder`, which is made if need be, and returns the command
-/// that replays the case. Throws an Error, and writes nothing, if one of those files exists.
-std::string exportCase(const GroundTruth& truth, const Run& run, const std::filesystem::path& folder);
 
 }  // namespace quantlens

@@ -9,7 +9,6 @@
 #include "core/analysis/multiplier.h"
 #include "core/dispatch/matmul.h"
 #include "core/format/table.h"
-#include "core/support/text.h"
 
 namespace quantlens {
 namespace {
@@ -112,12 +111,6 @@ Run runOfDispatcher(const GroundTruth& truth, const RunSettings& settings, Progr
 
 }  // namespace
 
-std::vector<Pack> allPacks() {
-    std::vector<Pack> packs(kPacks.size());
-    std::ranges::transform(kPacks, packs.begin(), &Named<Pack>::value);
-    return packs;
-}
-
 Run runMatmul(const GroundTruth& truth, const RunSettings& settings, Progress* progress) {
     Run run = settings.userKernel ? runOfUserKernel(truth, *settings.userKernel, progress)
                                   : runOfDispatcher(truth, settings, progress);
@@ -141,78 +134,6 @@ Run runOfOutput(const GroundTruth& truth, const TensorView& output, std::string 
                                 outputShapeOf(truth).toString(), looksTransposed ? ", so it looks transposed" : ""));
     }
     return undispatchedRun(truth, RunSource::Foreign, std::move(name), output.decode());
-}
-
-std::vector<RunSettings> settingsForAllKernels(const TensorView& weight, const RunSettings& base) {
-    RunSettings plain{
-        .storage = base.storage, .mode = DispatchMode::Registry, .threads = base.threads, .faults = base.faults};
-    std::vector<RunSettings> all;
-    for (const Kernel* kernel : Registry::standard().kernels()) {
-        if (kernel->available && &kernel->format() == &weight.format() &&
-            kernel->takes(weight.rows(), weight.columns())) {
-            RunSettings& settings = all.emplace_back(plain);
-            settings.order = kernel->order();
-            settings.precision = kernel->precision();
-            settings.kernel = kernel;
-        }
-    }
-    plain.provider = "reference";
-    all.push_back(std::move(plain));
-    return all;
-}
-
-RunSettings withRemedy(RunSettings settings, const Remedy& remedy) {
-    switch (remedy.kind) {
-        case Remedy::Kind::AddPack:
-            settings.packs.push_back(remedy.pack);
-            std::ranges::sort(settings.packs);
-            break;
-        case Remedy::Kind::Prepack:
-            settings.order = remedy.order;
-            break;
-        case Remedy::Kind::AnyProvider:
-            if (settings.kernel != nullptr && !settings.order && !settings.prepackWeights) {
-                settings.order = settings.kernel->order();
-            }
-            settings.provider.clear();
-            settings.kernel = nullptr;
-            break;
-        case Remedy::Kind::AllowFast:
-            settings.precision = Precision::Fast;
-            break;
-        case Remedy::Kind::UseRegistry:
-            settings.mode = DispatchMode::Registry;
-            break;
-        case Remedy::Kind::None:
-            break;
-    }
-    return settings;
-}
-
-std::string_view checkedProviderName(std::string_view name) {
-    if (name.empty()) {
-        return name;
-    }
-    std::vector<std::string_view> names;
-    for (const Provider& provider : allProviders()) {
-        names.emplace_back(provider.name);
-    }
-    names.emplace_back("reference");
-    return names[indexOfName(names, name, "provider")];
-}
-
-const Kernel& kernelNamed(std::string_view name) {
-    std::vector<std::string_view> names;
-    for (const Kernel* kernel : Registry::standard().kernels()) {
-        if (kernel->name == name) {
-            return *kernel;
-        }
-        names.emplace_back(kernel->name);
-    }
-    const std::vector<std::string_view> near = nearNames(name, names);
-    throw Error(fmt::format(
-        "there is no kernel '{}'; {}", printable(name),
-        near.empty() ? "`quantlens kernels` lists them" : fmt::format("did you mean {}?", fmt::join(near, ", "))));
 }
 
 std::optional<ErrorSplit> splitError(const GroundTruth& truth, const Run& run, Parallelism parallelism) {

@@ -5,26 +5,29 @@
 #include <vector>
 
 #include "core/analysis/activation.h"
+#include "core/analysis/check_cases.h"
 #include "core/format/encode.h"
-#include "core/format/fields.h"
-#include "core/format/small_floats.h"
 
 namespace quantlens {
 
-TensorView syntheticWeight(const Format& format, const Shape& shape, std::uint64_t seed) {
+TensorView syntheticWeight(const Format& format, const Shape& shape) {
     constexpr std::int64_t kPoolUnits = 512;
+    // Not that of the default activation, which would then be made of the same values.
+    constexpr std::uint64_t kPoolSeed = ~std::uint64_t{1};
     const std::int64_t unitBytes = format.bytesFor(kMaxBlockSize);
-    std::mt19937_64 random(seed);
+    std::mt19937_64 random;  // NOLINT(cert-msc32-c,cert-msc51-cpp,bugprone-random-generator-seed): it must repeat
     std::vector<std::byte> pool(kPoolUnits * unitBytes);
     if (canEncode(format)) {
-        encodeBlocks(format, makeActivation({.rows = kPoolUnits, .seed = ~seed}, {1, kMaxBlockSize}).floats(),
+        encodeBlocks(format, makeActivation({.rows = kPoolUnits, .seed = kPoolSeed}, {1, kMaxBlockSize}).floats(),
                      pool.data());
+    } else if (format.isPacked()) {
+        CheckRecipe{.format = &format, .out = kPoolUnits, .blocks = kMaxBlockSize / format.blockSize}
+            .weight()
+            .storage()
+            .bytes()
+            .copyInto(0, pool);
     } else {
         std::ranges::generate(pool, [&] { return static_cast<std::byte>(random()); });
-        for (std::size_t block = 0; format.isPacked() && block < pool.size(); block += format.blockBytes) {
-            writeItem(format.field(Role::Scale), 0, floatToHalf(std::uniform_real_distribution(0.01F, 0.02F)(random)),
-                      &pool[block]);
-        }
     }
     const HeapBytes memory = Bytes::allocate(format.bytesFor(shape.elementCount()));
     for (std::int64_t done = 0; done < memory.bytes.size(); done += unitBytes) {

@@ -27,7 +27,8 @@ float largestMagnitude(std::span<const float> values) {
 }
 
 /// How many levels are left when neither two codes with their signs, nor four magnitudes, may overflow a 16-bit
-/// multiply-add with a weight's byte.
+/// multiply-add with a weight's byte. The kernels' `stepFor` follows the same rule, and is restated here on purpose: a
+/// tolerance that called it would widen with any mistake in it, and pass that mistake.
 float levelsForNarrowSums(std::span<const float> x, float peak) {
     double bound = peak;
     for (std::size_t octet = 0; octet < x.size(); octet += 8) {

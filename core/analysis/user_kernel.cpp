@@ -133,8 +133,8 @@ CallReport reportOfBadAccess(const GuardedOperands& operands, std::uintptr_t add
                     fmt::format("crashed: it wrote to byte {} of {}, which is read-only", offset, name)};
         }
         return {CallOutcome::Overran,
-                fmt::format("crashed on an overrun: it went {} of {}, to byte {} of {}",
-                            offset < 0 ? "before the start" : "past the end", name, offset, size)};
+                fmt::format("crashed on an overrun: it went {} of {}, which has {} bytes, to byte {}",
+                            offset < 0 ? "before the start" : "past the end", name, grouped(size), offset)};
     }
     return {CallOutcome::Crashed,
             fmt::format("crashed with SIGSEGV at address {:#x}, which is in none of its buffers", address)};
@@ -170,16 +170,17 @@ CallReport reportOfReturn(const GuardedMemory& y) {
         return {CallOutcome::Overran,
                 fmt::format("overran: it wrote {} bytes before the start of y", y.slack().end() - damaged)};
     }
+    const std::string outputs = counted(y.floats().size(), "output");
     const auto countOf = [&](std::uint32_t bits) {
         return std::ranges::count(y.floats(), bits,
                                   [](const float& value) { return std::bit_cast<std::uint32_t>(value); });
     };
     if (const auto count = countOf(kSentinelBits | kQuietBit); count > 0) {
-        return {.finding = fmt::format("added to {} of {} outputs without setting them first: y is not zeroed for it",
-                                       count, y.floats().size())};
+        return {.finding = fmt::format("added to {} of {} without setting them first: y is not zeroed for it",
+                                       grouped(count), outputs)};
     }
     if (const auto count = countOf(kSentinelBits); count > 0) {
-        return {.finding = fmt::format("left {} of {} outputs unwritten", count, y.floats().size())};
+        return {.finding = fmt::format("left {} of {} unwritten", grouped(count), outputs)};
     }
     return {};
 }

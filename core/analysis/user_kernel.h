@@ -45,7 +45,7 @@ constexpr std::string_view nameOf(CallOutcome outcome) {
 /// How one call went, apart from its numbers.
 struct CallReport {
     CallOutcome outcome = CallOutcome::Returned;
-    /// What went wrong, such as "read 4 bytes past the end of x" or "left 3 of 15 outputs unwritten". Otherwise empty.
+    /// What went wrong, such as "left 3 of 15 outputs unwritten". Otherwise empty.
     std::string finding;
     /// The start of what it wrote to standard output and standard error.
     std::string printed;

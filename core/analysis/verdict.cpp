@@ -6,12 +6,14 @@
 #include <cmath>
 #include <limits>
 
+#include "core/support/text.h"
+
 namespace quantlens {
 namespace {
 
 void checkCellCount(const Product& expected, std::span<const float> output) {
     if (std::ssize(output) != expected.cellCount()) {
-        throw Error(fmt::format("an output of {} values does not fit a product of [{}, {}]", output.size(),
+        throw Error(fmt::format("an output of {} does not fit a product of [{}, {}]", counted(output.size(), "value"),
                                 expected.rows, expected.columns));
     }
 }
@@ -158,12 +160,15 @@ std::optional<Cell> nextDivergence(const Product& expected, std::span<const floa
 }
 
 std::string Verdict::summary() const {
+    if (cells == 0) {
+        return "there are no outputs to judge";
+    }
     if (agrees()) {
         return fmt::format("agrees within {} rounding", nameOf(arithmetic));
     }
-    const std::string count = cells == 1
-                                  ? "the one cell diverges"
-                                  : fmt::format("{} of {} cells diverge{}", diverged, cells, diverged == 1 ? "s" : "");
+    const std::string count = cells == 1 ? "the one cell diverges"
+                                         : fmt::format("{} of {} cells diverge{}", grouped(diverged), grouped(cells),
+                                                       diverged == 1 ? "s" : "");
     if (nonFiniteTruth) {
         return fmt::format("the ground truth is not finite: {}{}", nonFiniteTruth->description,
                            diverged > 0 ? "; " + count : "");
@@ -171,7 +176,8 @@ std::string Verdict::summary() const {
     if (nonFiniteOutputs == cells) {
         return fmt::format("{}: every output is NaN or infinite", count);
     }
-    return nonFiniteOutputs > 0 ? fmt::format("{}, {} of them NaN or infinite", count, nonFiniteOutputs) : count;
+    return nonFiniteOutputs > 0 ? fmt::format("{}, {} of them NaN or infinite", count, grouped(nonFiniteOutputs))
+                                : count;
 }
 
 }  // namespace quantlens

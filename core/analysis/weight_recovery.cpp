@@ -8,6 +8,7 @@
 
 #include "core/analysis/activation.h"
 #include "core/analysis/error_pattern.h"
+#include "core/support/text.h"
 
 namespace quantlens {
 namespace {
@@ -160,7 +161,7 @@ std::vector<std::string> describeReads(const RecoveredWeight& recovered, const D
             continue;
         }
         const std::string_view unit = used.size == 1 ? "input" : "block";
-        findings.push_back(fmt::format("{} of {} {} {}, in {} and {}.", slots.size(), grid.count(),
+        findings.push_back(fmt::format("{} of {} {} {}, in {} and {}.", grouped(slots.size()), grouped(grid.count()),
                                        used.size == 1 ? "weights" : "blocks", words, describeMarked(rows, "weight row"),
                                        describeMarked(blocks, unit)));
         if (kind == Kind::OtherBlock) {
@@ -189,7 +190,8 @@ std::optional<RecoveredWeight> recoverWeight(const UserKernel& kernel, const Ten
     const std::int64_t in = weight.columns();
     if (weight.shape().elementCount() > kMaxRecoveredWeights || in > kMaxRecoveredInputs) {
         throw Error(fmt::format("the weight {} is too large to recover: the limits are {} weights and {} inputs",
-                                weight.shape().toString(), kMaxRecoveredWeights, kMaxRecoveredInputs));
+                                weight.shape().toString(), grouped(kMaxRecoveredWeights),
+                                grouped(kMaxRecoveredInputs)));
     }
     // One row a call would keep faults in the row loop out of the picture, but costs a process for each input.
     const TensorView identity = makeActivation({.kind = ActivationKind::OneHot, .rows = in}, weight.shape());

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "core/format/table.h"
+#include "core/io/byte_order.h"
 #include "core/io/header_limits.h"
 #include "core/io/quantize.h"
 #include "core/io/readers.h"
@@ -27,7 +28,7 @@ TensorView readArray(const std::filesystem::path& path, const std::optional<Shap
     } else if (const std::int64_t size = float32Format().bytesFor(rawShape->elementCount());
                size != file.bytes.size()) {
         refuseUnknownFile(file, fmt::format("is not an npy file, and has {} bytes where raw float32 of {} takes {}",
-                                            file.bytes.size(), rawShape->toString(), size));
+                                            grouped(file.bytes.size()), rawShape->toString(), grouped(size)));
     } else {
         stored = TensorView(file.bytes, float32Format(), *rawShape);
     }

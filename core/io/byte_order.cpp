@@ -42,4 +42,8 @@ void swapBytes(const Format& format, std::span<std::byte> blocks) {
     }
 }
 
+void appendLittleEndian(std::string& bytes, std::uint64_t value, int size) {
+    bytes.append(reinterpret_cast<const char*>(&value), size);
+}
+
 }  // namespace quantlens

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
+#include <string>
 
 #include "core/format/format.h"
 
@@ -12,5 +14,8 @@ bool canSwapBytes(const Format& format);
 
 /// Turns big-endian blocks into little-endian ones, or back.
 void swapBytes(const Format& format, std::span<std::byte> blocks);
+
+/// Appends the low `size` bytes of the value.
+void appendLittleEndian(std::string& bytes, std::uint64_t value, int size);
 
 }  // namespace quantlens

@@ -172,7 +172,7 @@ ModelContents readGgufShards(const ModelFile& file) {
     reportUnopenedShards(model, failures, count);
     if (failures.empty() && expectedTensors && *expectedTensors != std::ssize(model.tensors)) {
         model.problems.push_back(fmt::format("the shards hold {} tensors and not {}, so they are not of one model",
-                                             model.tensors.size(), *expectedTensors));
+                                             grouped(model.tensors.size()), grouped(*expectedTensors)));
     }
     return model;
 }

@@ -4,6 +4,7 @@
 
 #include <bit>
 
+#include "core/io/byte_order.h"
 #include "core/io/header_limits.h"
 #include "core/io/model_contents.h"
 #include "core/support/text.h"
@@ -199,10 +200,6 @@ std::string encodeGgufValue(const ModelFile& file, const GgufKey& key) {
         }
     }
     return bytes;
-}
-
-void appendLittleEndian(std::string& bytes, std::uint64_t value, int size) {
-    bytes.append(reinterpret_cast<const char*>(&value), size);
 }
 
 void appendGgufString(std::string& bytes, std::string_view text) {

@@ -33,7 +33,6 @@ std::vector<std::string> ggufArrayItems(const ModelFile& file, const GgufKey& ke
 /// The type and the value as a little-endian file holds them. Empty for an array of arrays, which ggml refuses.
 std::string encodeGgufValue(const ModelFile& file, const GgufKey& key);
 
-void appendLittleEndian(std::string& bytes, std::uint64_t value, int size);
 void appendGgufString(std::string& bytes, std::string_view text);
 
 }  // namespace quantlens

@@ -6,6 +6,7 @@
 #include <set>
 #include <typeinfo>
 
+#include "core/io/byte_order.h"
 #include "core/io/quantize.h"
 #include "core/io/readers.h"
 #include "core/io/transcode.h"

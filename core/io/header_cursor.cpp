@@ -6,6 +6,7 @@
 
 #include "core/io/header_limits.h"
 #include "core/io/model_contents.h"
+#include "core/support/text.h"
 
 namespace quantlens {
 
@@ -18,7 +19,7 @@ void HeaderCursor::refuseOverrun(std::uint64_t count, std::uint64_t size) const 
     if (count > (kMaxGgufHeaderBytes - position_) / size) {
         refuseFile(file_, fmt::format("is malformed or too large: a count or string length of {} before byte {} passes "
                                       "the limit of {} bytes for a header",
-                                      count, position_, kMaxGgufHeaderBytes));
+                                      grouped(count), position_, grouped(kMaxGgufHeaderBytes)));
     }
     refuseFile(file_,
                fmt::format("is truncated, as by a cut download: it ends at byte {}, inside its header", bytes_.size()));

@@ -57,7 +57,7 @@ std::optional<std::size_t> positionOfName(const ModelContents& contents, std::st
         message += "; it holds no tensors at all";
     } else {
         message += fmt::format("; it holds {}{}", fmt::join(shown, ", "),
-                               names.size() > 3 ? fmt::format(" and {} more", names.size() - 3) : "");
+                               names.size() > 3 ? fmt::format(" and {} more", grouped(names.size() - 3)) : "");
     }
     throw Error(message);
 }
@@ -85,6 +85,16 @@ TensorView matrixOfStack(const TensorView& stack, std::int64_t matrix) {
     }
     const std::int64_t size = stack.format().bytesFor(shape.elementCount());
     return {stack.storage().bytes().slice(matrix * size, size), stack.format(), shape};
+}
+
+/// One matrix of a strided stack, so that only that one need be copied.
+TensorView stackOfOne(TensorView stack, std::int64_t matrix) {
+    for (int axis = stack.rank() - 3; axis >= 0; --axis) {
+        const std::int64_t extent = stack.shape()[axis];
+        stack = stack.narrow(axis, matrix % extent, 1);
+        matrix /= extent;
+    }
+    return stack;
 }
 
 TensorView rowMajorCopy(const TensorView& view, bool swap) {
@@ -212,16 +222,17 @@ TensorView Model::view(TensorRef tensor) const {
         throw Error(fmt::format("the tensor {} of {} {}", quotedName(info.name), file.path.string(), info.problem));
     }
     TensorView view = viewInPlace(file, info);
-    if (!view.coversStorage()) {
-        view = rowMajorCopy(view, false);
-    }
+    const bool isStrided = !view.coversStorage();
     if (tensor.matrix) {
         if (*tensor.matrix < 0 || *tensor.matrix >= matrixCount(info.shape)) {
             throw Error(fmt::format("the tensor {} has no matrix {}", quotedName(info.name), *tensor.matrix));
         }
+        if (isStrided) {
+            return matrixOfStack(rowMajorCopy(stackOfOne(view, *tensor.matrix), file.bigEndian), 0);
+        }
         view = matrixOfStack(view, *tensor.matrix);
     }
-    return file.bigEndian ? rowMajorCopy(view, true) : view;
+    return file.bigEndian || isStrided ? rowMajorCopy(view, file.bigEndian) : view;
 }
 
 TensorView Model::weight(std::string_view name) const {

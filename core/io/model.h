@@ -125,8 +125,8 @@ public:
     [[nodiscard]] std::span<const TensorInfo> tensors() const;
     /// Takes `name` or `name[i]`. The Error for an unknown name suggests near ones.
     [[nodiscard]] TensorRef find(std::string_view name) const;
-    /// Mapped and free, unless the file is big-endian or column-major: that is converted on the heap.
-    /// Throws the tensor's problem.
+    /// Mapped and free, unless the file is big-endian or column-major: then each call copies what it returns to the
+    /// heap. Throws the tensor's problem.
     [[nodiscard]] TensorView view(TensorRef tensor) const;
     [[nodiscard]] TensorView view(std::string_view name) const { return view(find(name)); }
     /// As `view`, but always `[out, in]`: a vector is one row, and for a stack of matrices the Error says to pick one.

@@ -72,7 +72,8 @@ void markTruncatedTensors(ModelContents& contents) {
     if (cut > 0) {
         contents.problems.push_back(fmt::format(
             "{} is truncated, as by a cut download: it has {} of {} bytes, and {} of its {} tensors are whole",
-            file.path.string(), size, needed, contents.tensors.size() - cut, contents.tensors.size()));
+            file.path.string(), grouped(size), grouped(needed), grouped(contents.tensors.size() - cut),
+            grouped(contents.tensors.size())));
     }
 }
 
@@ -106,7 +107,8 @@ void refuseFile(const ModelFile& file, std::string_view predicate) {
 
 void checkLimit(const ModelFile& file, std::string_view what, std::uint64_t value, std::int64_t limit) {
     if (std::cmp_greater(value, limit)) {
-        refuseFile(file, fmt::format("is malformed or too large: {} is {}, and the limit is {}", what, value, limit));
+        refuseFile(file, fmt::format("is malformed or too large: {} is {}, and the limit is {}", what, grouped(value),
+                                     grouped(limit)));
     }
 }
 

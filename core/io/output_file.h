@@ -26,11 +26,12 @@ public:
     void commit();
 
 private:
+    void openTemporary();
     [[noreturn]] void fail(std::string_view cause) const;
 
     std::filesystem::path path_;
-    std::filesystem::path target_;     ///< The path, with links followed.
-    std::filesystem::path temporary_;  ///< Empty once committed, and for a device or a pipe.
+    std::filesystem::path target_;  ///< The path, with links followed. Empty for a stream, which is written directly.
+    std::filesystem::path temporary_;  ///< Where the bytes are, while that is neither nameless nor the target.
     int descriptor_ = -1;
     std::int64_t size_ = 0;
 };

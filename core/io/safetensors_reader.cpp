@@ -69,8 +69,8 @@ public:
         } else {
             setFormat(tensor, *format);
             if (tensor.bytes != stored) {
-                tensor.problem = fmt::format("has the wrong size: {} bytes, where {} {} takes {}", stored, entry_.type,
-                                             tensor.shape.toString(), tensor.bytes);
+                tensor.problem = fmt::format("has the wrong size: {} bytes, where {} {} takes {}", grouped(stored),
+                                             entry_.type, tensor.shape.toString(), grouped(tensor.bytes));
             }
         }
         tensor.bytes = stored;
@@ -179,7 +179,7 @@ ModelContents readSafetensorsIndex(const ModelFile& file) {
             if (!expected.empty()) {
                 shard.problems.push_back(
                     fmt::format("the shard {} lacks {} of the tensors that the index puts there, such as {}",
-                                quotedName(name), expected.size(), quotedName(expected.front())));
+                                quotedName(name), grouped(expected.size()), quotedName(expected.front())));
             }
             appendShard(model, std::move(shard));
         } catch (const Error& failure) {

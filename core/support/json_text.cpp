@@ -4,6 +4,10 @@
 
 namespace quantlens {
 
+Json textOrNull(const std::string& text) {
+    return text.empty() ? Json() : Json(text);
+}
+
 std::string jsonText(const Json& value) {
     return value.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
 }

@@ -3,7 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
+#include <array>
+#include <bit>
 #include <charconv>
 #include <numeric>
 
@@ -100,6 +101,14 @@ std::string shortened(std::string_view text, std::size_t limit) {
 
 std::string quotedName(std::string_view name) {
     return fmt::format("'{}'", printable(shortened(name, 200)));
+}
+
+std::string grouped(std::uint64_t count) {
+    return fmt::format("{}", fmt::group_digits(count));
+}
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
 }
 
 std::string lowercase(std::string_view text) {

@@ -21,6 +21,13 @@ std::string shortened(std::string_view text, std::size_t limit);
 /// A name from a file or a user as a message shows it: in quotes, printable and not too long.
 std::string quotedName(std::string_view name);
 
+/// A count or a size, such as "221,904", whatever the locale. Positions and dimensions stay plain, since people paste
+/// them into other commands.
+std::string grouped(std::uint64_t count);
+
+/// Such as "1 block" or "1,024 blocks".
+std::string counted(std::uint64_t count, std::string_view noun);
+
 /// ASCII letters only, whatever the locale.
 std::string lowercase(std::string_view text);
 

@@ -64,6 +64,20 @@ private slots:
             3U);
     }
 
+    void formatsWithNoEncoderGetSoundWeights() {
+        int reported = 0;
+        const auto expectAgreement = [&](const BenchmarkResult& result) {
+            QVERIFY2(result.diverged == 0 && result.relativeRmsError < 2e-6, result.kernel.c_str());
+            ++reported;
+        };
+        runBenchmark({.formats = {&formatNamed("IQ1_M"), &formatNamed("IQ3_S"), &formatNamed("I8")},
+                      .shapes = {{5, 768}},
+                      .rows = {2},
+                      .seconds = 0,
+                      .onResult = expectAgreement});
+        QCOMPARE(reported, 3);
+    }
+
     void cancellingStopsIt() {
         Progress progress;
         progress.cancel();

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "core/analysis/block_measures.h"
 #include "core/format/decode.h"
 #include "core/format/table.h"
 #include "tests/support/random_tensors.h"

@@ -80,6 +80,11 @@ private slots:
         QVERIFY(nextDivergence(truth_, y, Arithmetic::Float32, Cell{0, 2}, true) == (Cell{2, 7}));
     }
 
+    void aSummaryGroupsItsDigitsAndClaimsNothingOfNoCells() {
+        QCOMPARE((Verdict{.cells = 1234567, .diverged = 1000}.summary()), "1,000 of 1,234,567 cells diverge");
+        QCOMPARE(Verdict().summary(), "there are no outputs to judge");
+    }
+
     void aTruthThatIsNotFiniteNamesItsSourceAndNeverAgrees() {
         std::vector<std::byte> bytes = bytesOf(weight_);
         writeItem(weight_.format().field(Role::Scale), 0, 0x7E00, &bytes[(5 * 3 + 2) * weight_.format().blockBytes]);

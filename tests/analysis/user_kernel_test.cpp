@@ -35,7 +35,7 @@ private slots:
         const auto add = [](const char* symbol, const char* outcome, const char* words) {
             QTest::newRow(symbol) << outcome << words;
         };
-        add("readsPastWeight", "overran", "past the end of the weight, to byte 3570 of 3570");
+        add("readsPastWeight", "overran", "past the end of the weight, which has 3,570 bytes, to byte 3570");
         add("writesPastY", "overran", "past the end of y");
         add("writesBeforeY", "overran", "4 bytes before the start of y");
         add("writesToX", "crashed", "byte 0 of x, which is read-only");
@@ -100,6 +100,17 @@ private slots:
         QVERIFY(!checkKernel(kernel).failure);
     }
 
+    void aBiasThatPassesForRoundingIsPointedOut() {
+        const CheckReport report = checkKernel(sample("dividesBy128"));
+        QCOMPARE_LT(std::abs(report.gain.value() - 127.0 / 128), 3e-4);
+        QVERIFY2(report.text().find("are 0.992") != std::string::npos, report.text().c_str());
+    }
+
+    void aWrongRowStrideIsNotBlamedOnTheWeightAlone() {
+        QVERIFY(checkKernel(sample("wrongRowStride")).text().find("wrong stride") != std::string::npos);
+        QVERIFY(checkKernel(sample("backward")).text().find("wrong stride") == std::string::npos);
+    }
+
     void ourOwnKernelsPassTheSweepsCasesAsForeignOnes_data() { addFormatRows(hasKernels); }
     void ourOwnKernelsPassTheSweepsCasesAsForeignOnes() {
         for (const CheckRecipe& recipe : checkSweep(formatOfRow())) {
@@ -126,6 +137,7 @@ private slots:
         add("noTailsAtAll", "last-block-skipped,output-tail-unwritten", "[1, 32] with random data, 1 activation row");
         add("repeatsThirdBlock", "", "[1, 128] with random data, 1 activation row");
         add("dividesByZero", "", "[1, 32] with zero blocks, 1 activation row");
+        add("byteForOutput", "", "[257, 32] with random data, 1 activation row");
         add("writesPastY", "", "[1, 32] with random data, 3 activation rows");
     }
     void aFailureIsNamedAndShrunk() {

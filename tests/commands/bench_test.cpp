@@ -35,7 +35,7 @@ private slots:
 
     void printsATableForANamedProvider() {
         const CommandResult result = run({"bench", "--formats", "F16", "--shapes", "5x33", "--rows", "2", "--provider",
-                                          "scalar,reference", "--time", "1"});
+                                          "scalar,Reference", "--time", "1"});
         QCOMPARE(result.status, kExitAgrees);
         QVERIFY(result.prints("scalar/F16/dense") && result.prints("reference") && result.prints("agrees"));
     }

@@ -87,7 +87,8 @@ private slots:
         const nlohmann::json result = check("writesPastY", {"--export", target, "--json"}).json();
         QVERIFY(runLine(result["replay"]).prints("past the end of y"));
         const std::string before = contentsOfFile(target + "/x.npy");
-        QVERIFY(check("flushes", {"--export", target}).refusesWith("exists already"));
+        const CommandResult again = check("flushes", {"--export", target});
+        QVERIFY(again.refusesWith("exists already") && again.prints("Cause: subnormal-scales-flushed"));
         QCOMPARE(contentsOfFile(target + "/x.npy"), before);
     }
 };

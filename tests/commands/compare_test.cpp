@@ -59,6 +59,9 @@ private slots:
             compareWith(files_.save("short.npy", y_.narrow(1, 0, 20))).refusesWith("the output [3, 20] does not fit"));
         QVERIFY(compareWith(files_.folder.write("short.bin", storedBytes(files_.x))).refusesWith("[3, 21]"));
         QVERIFY(run({"compare", files_.model, "--output", files_.input}).refusesWith("--input"));
+        QVERIFY(run({"compare", files_.model, "--input", files_.input, "--output", files_.save("y.npy", y_),
+                     "--output-shape", "21x3"})
+                    .refusesWith("the npy file says [3, 21]"));
     }
 };
 

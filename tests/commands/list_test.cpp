@@ -44,7 +44,7 @@ private slots:
         SKIP_WITHOUT_CASES();
         const CommandResult vocabulary = run({"list", casePath("real/ggml-vocab-llama-spm.gguf"), "--metadata"});
         QCOMPARE(vocabulary.status, kExitAgrees);
-        QVERIFY(vocabulary.prints("32000  [\"<unk>\", \"<s>\"") && vocabulary.prints("0 tensors"));
+        QVERIFY(vocabulary.prints("32,000  [\"<unk>\", \"<s>\"") && vocabulary.prints("0 tensors"));
         QVERIFY(run({"list", casePath("real/llama-2-tiny-random.gguf")}).prints("token_embd.weight"));
     }
 };

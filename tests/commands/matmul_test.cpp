@@ -1,8 +1,10 @@
 #include "core/dispatch/matmul.h"
 
+#include <QSysInfo>
 #include <QTest>
 
 #include "core/analysis/command_line.h"
+#include "core/analysis/run.h"
 #include "core/format/table.h"
 #include "core/io/arrays.h"
 #include "tests/commands/product_files.h"
@@ -76,6 +78,24 @@ private slots:
             QCOMPARE(readArray(saved).shape(), (Shape{3, 2, 21}));
             QCOMPARE(readArray(saved).decode(), expected.output.decode());
         }
+    }
+
+    void aCopiedCommandGivesTheShapeOfARawActivation() {
+        const ActivationSpec raw = readActivation(files_.folder.write("raw.npy", storedBytes(files_.x)), Shape{3, 768});
+        QCOMPARE(runLine(matmulCommandLine({files_.model, "w"}, raw, {})).status, kExitAgrees);
+    }
+
+    void namesIgnoreCase() {
+        QVERIFY(report({"--kernel", "scalar/q4_k/canonical"})["kernel"] == "scalar/Q4_K/canonical");
+        QVERIFY(report({"--provider", "Best"})["fallback"].is_null());
+    }
+
+    void optionsThatCouldHaveNoEffectAreRefused() {
+        QVERIFY(multiply({"--input", files_.input, "--input-shape", "1x2304"}).refusesWith("file says [3, 768]"));
+        QVERIFY(multiply({"--hot-index", "3"}).refusesWith("without --activation one-hot"));
+        QVERIFY(multiply({"--kernel", "scalar/Q4_0/canonical"}).refusesWith("reads Q4_0 weights"));
+        const bool isArm = QSysInfo::buildCpuArchitecture() == "arm64";
+        QVERIFY(multiply({"--provider", isArm ? "avx2" : "neon"}).refusesWith("this build has no provider"));
     }
 
     void badInputIsRefusedAndLosesNothing() {

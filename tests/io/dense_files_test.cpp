@@ -48,7 +48,7 @@ private slots:
         VERIFY_ERROR(open(safetensorsFile("{\"w\":{\"shape\":[-1]}}")), "no valid shape");
         VERIFY_ERROR(open(safetensorsFile("{\"w\"!")), "at byte 12");
         VERIFY_ERROR(open(safetensorsFile("{\"w\":{\"x\":" + std::string(99, '['))), "nesting");
-        VERIFY_ERROR(open(GgufBuilder().number(100000001, 8) + "{}"), "limit is 100000000");
+        VERIFY_ERROR(open(GgufBuilder().number(100000001, 8) + "{}"), "limit is 100,000,000");
     }
 
     void followsTheIndex() {
@@ -81,6 +81,15 @@ private slots:
         QVERIFY(model.view("w").coversStorage());
     }
 
+    void oneMatrixOfAFortranOrderStackIsCopiedAlone() {
+        const std::string values = storedBytes(randomActivation({120}));
+        const Model model = open(npyFile("{'descr': '<f4', 'fortran_order': True, 'shape': (2, 3, 4, 5), }", values));
+        const TensorView matrix = model.view("w[4]");
+        QCOMPARE(matrix.shape(), Shape({4, 5}));
+        QCOMPARE(matrix.decode(), model.view("w").narrow(0, 1, 1).narrow(1, 1, 1).decode());
+        QCOMPARE(static_cast<const void*>(matrix.storage().bytes().data()), matrix.storage().bytes().owner().get());
+    }
+
     void refusesBadNpy() {
         VERIFY_ERROR(open(npyFile("{'descr':'<c8','fortran_order':False,'shape':(3,)}", floats_)).view("w"), "<c8");
         VERIFY_ERROR(open(npyFile("{'descr':'<f4','fortran_order':False,'shape':(7,)}", floats_)).view("w"),
@@ -108,7 +117,7 @@ private slots:
             const TensorView view = Model::fromRawDump(path, {&format, {19, 96}, order, 3}).weight("dump");
             QCOMPARE(view.order(), order);
             QCOMPARE(view.decode(), weight.decode());
-            VERIFY_ERROR(Model::fromRawDump(path, {&format, {20, 96}}), "takes 1320");
+            VERIFY_ERROR(Model::fromRawDump(path, {&format, {20, 96}}), "takes 1,320");
             VERIFY_ERROR(Model::fromRawDump(path, {&format, {19, 90}}), "multiple");
         }
     }

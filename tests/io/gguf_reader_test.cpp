@@ -148,9 +148,9 @@ private slots:
 
     void refusesWhatIsPastALimit() {
         const GgufBuilder b;
-        VERIFY_ERROR(open({.tensorCount = kMaxTensors + 1}), "limit is 500000");
-        VERIFY_ERROR(open({.keyCount = kMaxMetadataKeys + 1}), "limit is 65536");
-        VERIFY_ERROR(open(GgufBuilder().key(std::string(65536, 'k'), 0, "x")), "limit is 65535");
+        VERIFY_ERROR(open({.tensorCount = kMaxTensors + 1}), "limit is 500,000");
+        VERIFY_ERROR(open({.keyCount = kMaxMetadataKeys + 1}), "limit is 65,536");
+        VERIFY_ERROR(open(GgufBuilder().key(std::string(65536, 'k'), 0, "x")), "limit is 65,535");
         VERIFY_ERROR(open(GgufBuilder().tensor(std::string(kMaxTensorNameBytes + 1, 'w'), weight_)), "name");
         VERIFY_ERROR(open(GgufBuilder().key("k", 8, b.number(1ULL << 40, 8))), "limit");
         VERIFY_ERROR(open(GgufBuilder().key("k", 9, b.number(10, 4) + b.number(1ULL << 61, 8))), "limit");

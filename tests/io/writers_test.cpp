@@ -1,3 +1,6 @@
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <QTest>
 
 #include "core/format/table.h"
@@ -30,6 +33,33 @@ private slots:
         QCOMPARE(folder.names(), std::vector<std::string>({"link", "out"}));
         VERIFY_ERROR(writeFile(folder / "absent/out", ""), "No such file");
         VERIFY_ERROR(writeFile(folder / ".", ""), "directory");
+    }
+
+    void anUnfinishedOutputHasNoNameForAKillToLeave() {
+        const TestFolder folder;
+        const int probe = ::open((folder / "").c_str(), O_WRONLY | O_TMPFILE, 0600);
+        if (probe < 0) {
+            QSKIP("this file system has no unnamed files");
+        }
+        ::close(probe);
+        OutputFile output(folder / "out");
+        output.write("half");
+        QVERIFY(folder.names().empty());
+        output.commit();
+        QCOMPARE(folder.names(), std::vector<std::string>{"out"});
+    }
+
+    void aFileThatTheShellAppendsToKeepsItsStart() {
+        const TestFolder folder;
+        const auto log = folder.write("log", "old ");
+        const int appended = ::open(log.c_str(), O_WRONLY | O_APPEND);
+        const int saved = ::dup(STDERR_FILENO);
+        ::dup2(appended, STDERR_FILENO);
+        writeFile("/dev/stderr", "new");
+        ::dup2(saved, STDERR_FILENO);
+        ::close(saved);
+        ::close(appended);
+        QCOMPARE(contentsOfFile(log), "old new");
     }
 
     void anInputIsNeverOverwritten() {

@@ -34,6 +34,7 @@ TensorView randomActivation(const Shape& shape, std::uint64_t seed = 1);
 
 /// Canonical, on the heap, in any format. A packed weight is random bytes, so every code and sub-block scale occurs,
 /// under finite scales that keep the weights below about 2 in size. A dense one is Gaussian.
+/// The goldens pin these bytes, so it shares nothing with the product's generators, which are free to change.
 TensorView randomWeight(const Format& format, const Shape& shape, std::uint64_t seed = 1);
 
 /// Values encoded to a canonical weight on the heap.

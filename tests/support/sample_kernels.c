@@ -67,6 +67,9 @@ KERNEL(noOutputTail, out / 8 * 8, B, dot(w + o * B + b, v, 0), =)
 KERNEL(repeatsThirdBlock, out, B, dot(w + o * B + (b > 2 ? 2 : b), v, 0), =)
 KERNEL(backward, out, B, dotBackward(w + o * B + b, v), =)
 KERNEL(accumulates, out, B, dot(w + o * B + b, v, 0), +=)
+KERNEL(dividesBy128, out, B, dotInt8(w + o * B + b, v, 1) * 127 / 128, =)
+KERNEL(byteForOutput, out, B, dot(w + (uint8_t)o * B + b, v, 0), =)
+KERNEL(wrongRowStride, out, B, dot(w + o * B + b, v - m, 0), =)
 
 void prints(ARGUMENTS) {
     printf("hello {\033");

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/analysis/block_anatomy.h"
+#include "core/analysis/block_measures.h"
 #include "core/analysis/synthetic_weight.h"
 #include "core/format/table.h"
 #include "tests/support/random_tensors.h"

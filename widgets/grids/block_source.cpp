@@ -1,6 +1,6 @@
 #include "widgets/grids/block_source.h"
 
-#include "core/analysis/block_anatomy.h"
+#include "core/analysis/block_measures.h"
 #include "widgets/text.h"
 
 namespace quantlens {

@@ -1,6 +1,6 @@
 #include "widgets/grids/block_values.h"
 
-#include "core/analysis/block_anatomy.h"
+#include "core/analysis/block_measures.h"
 #include "widgets/canvas/reduction.h"
 #include "widgets/text.h"
 

@@ -79,7 +79,7 @@ private slots:
         QVERIFY(says(result.rows[0], "overlaps 'inside' by 34 bytes"));
         QVERIFY(says(audit(GgufBuilder{.data = std::string(9, '\0')}.info("w", {2}, 0, 1)).rows[0], "alignment, 32"));
         QVERIFY(says(result.rows[1], "overlaps 'a'"));
-        QVERIFY(says(result.rows[2], "take 576 bytes, and the file gives it 1088"));
+        QVERIFY(says(result.rows[2], "take 576 bytes, and the file gives it 1,088"));
         QCOMPARE(result.rows[3].status, AuditStatus::Agrees);
     }
 
