@@ -1,10 +1,11 @@
-// How the real window responds, on a 128256 × 4096 weight and on a small one. It needs 300 MB in the temporary folder.
+// How the real window responds, on a 128256 × 4096 weight and on a small one. It needs 900 MB in the temporary folder.
 //
 //     responsiveness_benchmark [RUNS]      RUNS is how many runs the memory is watched over; 1000 unless given
 #include <fmt/format.h>
 
 #include <QApplication>
 #include <QFile>
+#include <QFileDialog>
 #include <QProcess>
 #include <QTest>
 #include <QWheelEvent>
@@ -13,6 +14,7 @@
 #include <ctime>
 
 #include "app/window/main_window.h"
+#include "app/window/session.h"
 #include "app/workspace/file_text.h"
 #include "app/workspace/workspace.h"
 #include "core/analysis/synthetic_weight.h"
@@ -150,6 +152,28 @@ void watchMemory(MainWindow& window, int runs) {
     fmt::print("\n");
 }
 
+/// Opening Qt's file dialog is left out of the time.
+void timeSaving(MainWindow& window, std::string_view name, void (Exports::*ask)(), const std::filesystem::path& path) {
+    (window.session().exports.*ask)();
+    auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget());
+    dialog->hide();
+    window.settle();
+    timeAction(window, name, [&] { emit dialog->fileSelected(fromPath(path)); });
+    delete dialog;
+}
+
+/// The selected run is one that diverges.
+void timeFileActions(MainWindow& window, const TestFolder& folder) {
+    timeSaving(window, "export the report", &Exports::saveReport, folder / "report.html");
+    timeSaving(window, "save the weight", &Exports::saveWeight, folder / "copy.gguf");
+    timeSaving(window, "export the case", &Exports::saveCase, folder / "case");
+    timeAction(window, "copy as command", [&] { window.session().exports.copyCommand(); });
+    timeAction(window, "save a grid as PNG", [&] { window.grids().leftGrid().savePng(fromPath(folder / "grid.png")); });
+    timeAction(window, "compare and diagnose", [&] {
+        window.workspace().compare({.input = folder / "case" / "x.npy", .output = folder / "case" / "y.npy"});
+    });
+}
+
 void measureWeight(const Shape& shape, int runs) {
     const TestFolder folder;
     const std::filesystem::path path = folder / "weight.gguf";
@@ -188,6 +212,10 @@ void measureWeight(const Shape& shape, int runs) {
     }
     timeAction(window, "audit", [&] { window.startAudit(); });
     window.reveal(Panel::Divergence);
+    timeFileActions(window, folder);
+    timeAction(window, "dark colours", [&] { window.colors().choose(Appearance::Dark); });
+    timeAction(window, "light colours", [&] { window.colors().choose(Appearance::Light); });
+    timeAction(window, "reset the layout", [&] { window.resetLayout(); });
 
     timeCancel(window, "a run", Lane::Run, [&] { workspace.runEach({{.order = BlockOrder::RowInterleaved}}); });
     timeCancel(window, "a diagnosis", Lane::Diagnose, [&] {
@@ -203,6 +231,8 @@ void measureWeight(const Shape& shape, int runs) {
     window.reveal(Panel::Divergence);
     workspace.runs().removeIf([](const RunRecord&) { return true; });
     watchMemory(window, runs);
+    timeAction(window, "run all kernels, 1 row", [&] { workspace.runAllKernels(); });
+    timeAction(window, "start a lesson", [&] { window.startLesson("two-orders"); });
 }
 
 /// From starting the program until it has drawn the sample and its first run, and saved that as a picture too.
@@ -226,6 +256,7 @@ void measureStart() {
 }  // namespace quantlens::test
 
 int main(int argc, char** argv) {
+    QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
     const QApplication application(argc, argv);
     std::setvbuf(stdout, nullptr, _IOLBF, 0);
     const int runs = QApplication::arguments().value(1, "1000").toInt();
