@@ -24,6 +24,15 @@ struct Candidate {
     std::optional<ReplayFit> fit{};
 };
 
+/// With a few rows, any column has a near twin somewhere, so the screen passes each fault that is paired with an
+/// unknown permutation. On a large weight, replaying them all would take thirty times as long as the rest.
+bool canSearchForPermutation(const GroundTruth& truth, const Misreading& misreading) {
+    constexpr std::int64_t kTellingRows = 4;
+    constexpr std::int64_t kMostWeightsReplayedBlindly = 1 << 24;
+    return !misreading.changesWeight() || truth.rows >= kTellingRows ||
+           truth.weight.shape().elementCount() <= kMostWeightsReplayedBlindly;
+}
+
 /// Every fault that the weight could have, alone and then in pairs, and in each of its variants.
 std::vector<Candidate> candidatesFor(const GroundTruth& truth, std::span<const float> output) {
     const Format& format = truth.weight.format();
@@ -44,7 +53,9 @@ std::vector<Candidate> candidatesFor(const GroundTruth& truth, std::span<const f
             misreading.add(*fault, variant);
         }
         const std::optional<Placement> placement =
-            Placement::seenIn(output, misreading.output, truth.rows, truth.columns);
+            misreading.output.permuted && !canSearchForPermutation(truth, misreading)
+                ? Placement::injected(misreading.output, truth.rows, truth.columns)
+                : Placement::seenIn(output, misreading.output, truth.rows, truth.columns);
         if (placement && misreading.canRead(truth.weight)) {
             candidates.push_back({std::move(faults), misreading, *placement});
         }

@@ -84,7 +84,26 @@ std::optional<std::string> describeLinearError(const Product& expected, std::spa
     return std::nullopt;
 }
 
-std::string describeWrongValues(const Product& expected, std::span<const float> output,
+/// Whether each column has one error in all rows, although the rows' true values differ.
+bool isOffByColumn(const Product& expected, std::span<const float> output, Arithmetic arithmetic) {
+    constexpr std::int64_t kFewestTellingCells = 16;
+    // A fault that is barely past the tolerance would be the same in every row by chance.
+    constexpr double kClearly = 2;
+    const std::span<const float> tolerances = expected.tolerances(arithmetic);
+    std::int64_t telling = 0;
+    for (std::int64_t i = expected.columns; i < expected.cellCount(); ++i) {
+        const std::int64_t top = i % expected.columns;
+        const double error = output[top] - expected.values[top];
+        const double slack = tolerances[i] + tolerances[top];
+        if (!(std::abs(output[i] - expected.values[i] - error) <= slack)) {
+            return false;
+        }
+        telling += std::min(std::abs(error), std::abs(expected.values[i] - expected.values[top])) > kClearly * slack;
+    }
+    return telling >= kFewestTellingCells;
+}
+
+std::string describeWrongValues(const Product& expected, std::span<const float> output, Arithmetic arithmetic,
                                 std::span<const std::int64_t> cells) {
     const auto observed = [&](std::int64_t i) { return output[i]; };
     const auto nans = std::ranges::count_if(cells, [](float value) { return std::isnan(value); }, observed);
@@ -95,10 +114,15 @@ std::string describeWrongValues(const Product& expected, std::span<const float> 
     if (cells.size() > 1 && std::ranges::count(cells, output[cells[0]], observed) == std::ssize(cells)) {
         return fmt::format("They all hold {}.", output[cells[0]]);
     }
+    if (std::optional<std::string> linear = describeLinearError(expected, output, cells)) {
+        return *std::move(linear);
+    }
+    if (isOffByColumn(expected, output, arithmetic)) {
+        return "Each column is off by the same amount in every row, as when the layer's bias has been added.";
+    }
     const Cell first = expected.cellAt(cells[0]);
-    return describeLinearError(expected, output, cells)
-        .value_or(fmt::format("The first is ({}, {}), which holds {:.6g} and should hold {:.6g}.", first.row,
-                              first.column, output[cells[0]], expected.values[cells[0]]));
+    return fmt::format("The first is ({}, {}), which holds {:.6g} and should hold {:.6g}.", first.row, first.column,
+                       output[cells[0]], expected.values[cells[0]]);
 }
 
 }  // namespace
@@ -138,7 +162,7 @@ std::vector<std::string> describeErrorPattern(const Product& expected, std::span
     return {
         fmt::format("The diverged cells lie {}in {} and in {}.", 2 * std::ssize(cells) <= crossings ? "scattered " : "",
                     describeMarked(rows, "row"), describeMarked(columns, "column")),
-        describeWrongValues(expected, output, cells)};
+        describeWrongValues(expected, output, arithmetic, cells)};
 }
 
 }  // namespace quantlens

@@ -47,8 +47,11 @@ Closeness closenessOfColumn(const Product& replay, std::int64_t column, const Pl
     if (mayBeUnwritten) {
         return Closeness::Exact;
     }
-    const std::int64_t first = placement.faults.permuted ? 0 : column;
-    const std::int64_t end = placement.faults.permuted ? placement.columns : column + 1;
+    const std::vector<std::int64_t>& known = placement.permutation;
+    const bool mayBeAnywhere = placement.faults.permuted && known.empty();
+    const std::int64_t place = known.empty() ? column : std::ranges::find(known, column) - known.begin();
+    const std::int64_t first = mayBeAnywhere ? 0 : place;
+    const std::int64_t end = mayBeAnywhere ? placement.columns : place + 1;
     for (const auto& [arithmetic, name] : kArithmetics) {
         for (std::int64_t observed = first; observed < end; ++observed) {
             if (ColumnComparer{replay, placement, output, arithmetic}.distance(0, observed)) {

@@ -12,7 +12,7 @@ namespace quantlens {
 /// Closest first.
 enum class Closeness : std::uint8_t { Exact, WithinRounding, Different };
 
-/// The quick test: `column` is the replay of that one weight row, as a product of one column.
+/// The quick test: `replay` is that of the one weight row `column`, as a product of one column.
 Closeness closenessOfColumn(const Product& replay, std::int64_t column, const Placement& placement,
                             std::span<const float> output);
 

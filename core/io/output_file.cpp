@@ -28,8 +28,8 @@ std::filesystem::path temporaryBeside(const std::filesystem::path& target) {
 /// Standard output or standard error if it leads to that file, and otherwise −1.
 int standardStreamOf(const struct stat& file) {
     for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
-        if (struct stat open{};
-            ::fstat(stream, &open) == 0 && open.st_dev == file.st_dev && open.st_ino == file.st_ino) {
+        if (struct stat status{};
+            ::fstat(stream, &status) == 0 && status.st_dev == file.st_dev && status.st_ino == file.st_ino) {
             return stream;
         }
     }

@@ -208,6 +208,29 @@ private slots:
         QVERIFY(allNan.unexplained() && allNan.pattern.back().starts_with("They are all NaN"));
     }
 
+    void anAddedBiasIsPointedOut() {
+        const auto mentionsBias = [](const GroundTruth& truth, const TensorView& x) {
+            std::vector<float> y = exactProduct(x, truth.weight);
+            const std::vector<float> bias = gaussianValues(truth.columns);
+            for (std::int64_t i = 0; i < truth.cellCount(); ++i) {
+                y[i] += 3 * bias[truth.cellAt(i).column];
+            }
+            return diagnose(truth, y).text().find("bias") != std::string::npos;
+        };
+        QVERIFY(mentionsBias(truth_, truth_.x) && mentionsBias(truth_, throughInt8(truth_.x, 32)));
+        QVERIFY(!mentionsBias(truth_, randomActivation({5, 96}, 2)));
+        // With rows that are all alike, every fault in the weight is the same in each row.
+        const TensorView ones = mappedValues(truth_.x, [](float /*value*/) { return 1.0F; });
+        QVERIFY(!mentionsBias(computeGroundTruth(ones, truth_.weight), ones));
+    }
+
+    void oneRowOfALargeWeightStillShowsPermutedHeadsBesideAnotherFault() {
+        const GroundTruth truth =
+            computeGroundTruth(randomActivation({4096}), randomWeight(formatNamed("Q4_0"), {4100, 4096}));
+        const FaultSet faults{&faultNamed("nibbles-swapped"), &faultNamed("outputs-permuted")};
+        QCOMPARE(causesOf(truth, replayFaults(faults, throughInt8(truth.x, 32), truth.weight)), idsOf(faults));
+    }
+
     void everyFaultIsExplainedAndDocumented() {
         const std::string page = contentsOfFile(QUANTLENS_SOURCE_DIR "/docs/verdicts.md");
         for (const Fault& fault : allFaults()) {
