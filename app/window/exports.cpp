@@ -6,7 +6,6 @@
 #include <QStandardPaths>
 
 #include "app/dialogs/file_choosers.h"
-#include "app/window/report.h"
 #include "app/workspace/file_text.h"
 #include "app/workspace/insight.h"
 #include "app/workspace/kernel_session.h"
@@ -37,23 +36,34 @@ std::vector<std::filesystem::path> inputsOf(const RunRecord& record) {
 }  // namespace
 
 Exports::Exports(QWidget& window, Workspace& workspace, Insight& insight, KernelSession& kernels)
-    : window_(window), workspace_(workspace), insight_(insight), kernels_(kernels) {}
+    : window_(window), workspace_(workspace), insight_(insight), kernels_(kernels) {
+    connect(&workspace.jobs(), &Jobs::changed, this, [this] {
+        if (!workspace_.jobs().busy(Lane::Save)) {
+            reportViews_.reset();
+        }
+    });
+}
+
+void Exports::afterEarlierWrites(const std::function<void()>& start) {
+    if (workspace_.jobs().busy(Lane::Save)) {
+        workspace_.whenIdle(this, [this, start] { afterEarlierWrites(start); });
+    } else {
+        start();
+    }
+}
 
 void Exports::writeLater(const std::filesystem::path& path, const std::function<std::string(Progress&)>& write) {
-    if (workspace_.jobs().busy(Lane::Save)) {
-        workspace_.whenIdle(this, [this, path, write] { writeLater(path, write); });
-        return;
-    }
-    const QString name = fileNameText(path);
-    workspace_.jobs().start(
-        Lane::Save, tr("Saving %1").arg(name), [write](JobContext& job) { return write(job.progress); },
-        [this, name](const std::string& command) {
-            if (!command.empty()) {
-                QApplication::clipboard()->setText(toQString(command));
-            }
-            emit done(command.empty() ? tr("Saved %1").arg(name)
-                                      : tr("Saved %1, and copied the command that replays it").arg(name));
-        });
+    afterEarlierWrites([this, name = fileNameText(path), write] {
+        workspace_.jobs().start(
+            Lane::Save, tr("Saving %1").arg(name), [write](JobContext& job) { return write(job.progress); },
+            [this, name](const std::string& command) {
+                if (!command.empty()) {
+                    QApplication::clipboard()->setText(toQString(command));
+                }
+                emit done(command.empty() ? tr("Saved %1").arg(name)
+                                          : tr("Saved %1, and copied the command that replays it").arg(name));
+            });
+    });
 }
 
 void Exports::saveWeight() {
@@ -82,21 +92,34 @@ void Exports::saveReport() {
     }
     const QString suggestion = tr("%1-run-%2.html").arg(fileStemFor(*record->weight)).arg(record->number);
     askToSave(&window_, tr("Export Report"), suggestion, [this, record](const std::filesystem::path& path) {
-        // The pictures are drawn here, and the diagnosis, if it is still missing, where the file is written.
         const bool selected = record == workspace_.selection().run;
-        Report report{record, selected ? insight_.diagnosis() : record->diagnosis,
-                      selected ? insight_.errorSplit() : std::nullopt, drawReportFigures(record)};
-        writeLater(path, [report = std::move(report), path](Progress& progress) {
-            Report complete = report;
-            const RunRecord& made = *report.record;
+        const Report report{record, selected ? insight_.diagnosis() : record->diagnosis,
+                            selected ? insight_.errorSplit() : std::nullopt};
+        afterEarlierWrites([this, report, path] { drawAndWrite(report, path); });
+    });
+}
+
+void Exports::drawAndWrite(const Report& report, const std::filesystem::path& path) {
+    reportViews_.emplace(report.record);
+    workspace_.jobs().start(
+        Lane::Save, tr("Saving %1").arg(fileNameText(path)),
+        [complete = report](JobContext& job) mutable {
+            const RunRecord& made = *complete.record;
             if (!complete.diagnosis && made.run.source == RunSource::Dispatcher && made.run.verdict.diverged > 0) {
-                complete.diagnosis = diagnose(*made.truth, made.run.output.floats(), {.progress = &progress});
+                complete.diagnosis = diagnose(*made.truth, made.run.output.floats(), {.progress = &job.progress});
                 made.weight->document.model.throwIfChanged();
             }
-            writeFile(path, complete.html().toStdString(), inputsOf(made));
-            return std::string();
+            ReportViews::awaitDrawing(job.progress);
+            return complete;
+        },
+        [this, path](Report complete) {
+            complete.figures = reportViews_->figures();
+            reportViews_.reset();
+            writeLater(path, [complete, path](Progress&) {
+                writeFile(path, complete.html().toStdString(), inputsOf(*complete.record));
+                return std::string();
+            });
         });
-    });
 }
 
 void Exports::saveCase() {

@@ -6,13 +6,14 @@
 #include <functional>
 #include <string>
 
+#include "app/window/report.h"
+
 class QWidget;
 
 namespace quantlens {
 
 class Insight;
 class KernelSession;
-class Progress;
 class Workspace;
 
 /// Every way in which something of the workspace goes out to a file or the clipboard.
@@ -35,6 +36,8 @@ signals:
     void done(const QString& message);
 
 private:
+    void afterEarlierWrites(const std::function<void()>& start);
+    void drawAndWrite(const Report& report, const std::filesystem::path& path);
     /// Writes off the UI thread, after any earlier write. `write` may return a command to put on the clipboard.
     void writeLater(const std::filesystem::path& path, const std::function<std::string(Progress&)>& write);
 
@@ -42,6 +45,8 @@ private:
     Workspace& workspace_;
     Insight& insight_;
     KernelSession& kernels_;
+    /// Of the report that is being drawn.
+    std::optional<ReportViews> reportViews_;
 };
 
 }  // namespace quantlens

@@ -3,19 +3,12 @@
 #include <QBuffer>
 
 #include "app/panels/explanation.h"
-#include "app/panels/run_views.h"
 #include "app/workspace/repeat_command.h"
 #include "core/kernels/cpu_features.h"
-#include "widgets/dispatch_path.h"
-#include "widgets/maps.h"
-#include "widgets/plots/run_plots.h"
 #include "widgets/text.h"
-#include "widgets/theme.h"
 
 namespace quantlens {
 namespace {
-
-constexpr int kReportWidth = 920;
 
 constexpr const char* kReportHead = R"(<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
@@ -115,30 +108,6 @@ QString Report::html() const {
         page += divergencesHtml(*record);
     }
     return page + "</body></html>\n";
-}
-
-std::vector<ReportFigure> drawReportFigures(const RunPtr& record) {
-    std::vector<ReportFigure> figures;
-    const auto draw = [&](View& view, QSize size) {
-        view.setPalette(lightPalette());
-        view.setAttribute(Qt::WA_DontShowOnScreen);
-        view.resize(size);
-        view.show();
-        figures.push_back({view.accessibleName(), view.toImage()});
-    };
-    DispatchPath path;
-    showPath(path, record);
-    draw(path, {kReportWidth, path.sizeHint().height()});
-    DivergenceMap map;
-    map.setRun(record->truth, record->run);
-    map.setSelectedCell(record->run.verdict.worst);
-    draw(map, {kReportWidth, 300});
-    for (const RunPlot::Kind kind : {RunPlot::Kind::TruthAgainstKernel, RunPlot::Kind::ErrorHistogram}) {
-        RunPlot plot(kind);
-        plot.setRun(record->truth, record->run);
-        draw(plot, {kReportWidth / 2, 280});
-    }
-    return figures;
 }
 
 }  // namespace quantlens

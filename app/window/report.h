@@ -1,19 +1,13 @@
 #pragma once
 
-#include <QImage>
 #include <QString>
 
 #include <optional>
 #include <vector>
 
-#include "app/workspace/run_record.h"
+#include "app/window/report_figures.h"
 
 namespace quantlens {
-
-struct ReportFigure {
-    QString caption;
-    QImage image;
-};
 
 /// One run as a page for a bug tracker.
 struct Report {
@@ -25,8 +19,5 @@ struct Report {
     /// It refers to no other file, and names no folder of this machine. Any thread may call it.
     [[nodiscard]] QString html() const;
 };
-
-/// At a fixed size and on white, whatever the window looks like. It needs the UI thread.
-std::vector<ReportFigure> drawReportFigures(const RunPtr& record);
 
 }  // namespace quantlens

@@ -34,9 +34,7 @@ bool sameActivation(const ActivationSpec& first, const ActivationSpec& second) {
 }
 
 ActivationSpec activationFromFile(const std::filesystem::path& path, const std::optional<Shape>& rawShape) {
-    return {.kind = ActivationKind::Given,
-            .given = readArray(path, rawShape),
-            .path = std::filesystem::absolute(path).string()};
+    return readActivation(std::filesystem::absolute(path), rawShape);
 }
 
 void Operands::complete(Progress& progress) {

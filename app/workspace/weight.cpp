@@ -5,6 +5,7 @@
 #include "core/format/encode.h"
 #include "core/format/table.h"
 #include "core/io/quantize.h"
+#include "core/support/text.h"
 
 namespace quantlens {
 
@@ -22,8 +23,7 @@ WeightSource Weight::source() const {
 std::string Weight::description() const {
     std::string text = fmt::format("{} [{} × {}]", view.format().name, view.rows(), view.columns());
     if (view.format().isPacked()) {
-        const std::int64_t count = view.storage().grid().blocksPerRow;
-        text += fmt::format(", {} block{} a row", count, count == 1 ? "" : "s");
+        text += fmt::format(", {} a row", counted(view.storage().grid().blocksPerRow, "block"));
     }
     return text;
 }

@@ -30,7 +30,8 @@ Objection objectionTo(const Registry::Entry& entry, std::int64_t rows, const Mat
     if (kernel.precision() > options.precision) {
         return Objection::Rounds;
     }
-    return !byProvider && rows < kernel.minRows ? Objection::TooFewRows : Objection::None;
+    // An empty batch is no reason to fall back.
+    return !byProvider && std::max<std::int64_t>(rows, 1) < kernel.minRows ? Objection::TooFewRows : Objection::None;
 }
 
 std::string inWords(Objection objection, const Kernel& kernel, const MatmulOptions& options) {

@@ -8,6 +8,7 @@
 #include <cstdlib>
 
 #include "core/support/error.h"
+#include "core/support/text.h"
 #include "core/tensor/open_file.h"
 
 namespace quantlens {
@@ -25,7 +26,7 @@ HeapBytes Bytes::allocate(std::int64_t size) {
     void* memory = nullptr;
     if (size < 0 || size > installed ||
         ::posix_memalign(&memory, huge ? kHugePage : kCacheLine, std::max<std::int64_t>(size, 1)) != 0) {
-        throw Error(fmt::format("not enough memory for {} bytes", size));
+        throw Error(fmt::format("not enough memory for {} bytes", grouped(size)));
     }
     if (huge) {
         // Saves a page fault and a TLB miss every 4 KiB. It is only advice, so its failure does not matter.

@@ -55,7 +55,7 @@ private slots:
         QCOMPARE(trace_.key.toString(), "matmul(F32 contiguous, Q8_0 blocked canonical)");
         QCOMPARE(matmul(x, weight_).shape(), (Shape{2, 3, 35}));
         QCOMPARE(matmul(randomActivation({96}), weight_).shape(), (Shape{35}));
-        QCOMPARE(matmul(x.narrow(1, 0, 0), weight_).shape(), (Shape{2, 0, 35}));
+        QCOMPARE(matmul(x.narrow(1, 0, 0), weight_, {.strict = true}).shape(), (Shape{2, 0, 35}));
         QCOMPARE(matmul(x_.narrow(1, 0, 0), weight_.narrow(1, 0, 0)).decode(), std::vector<float>(70));
     }
 

@@ -58,11 +58,13 @@ private slots:
         user.press(Qt::CTRL | Qt::Key_D);
         user.click("Compare");
         VERIFY_HAS(user.textOf("Error"), "Output: choose a file");
-        user.typePath("Activation", files.input);
+        user.typePath("Activation", files.folder.write("x.bin", storedBytes(files.x)));
         user.typePath("Output", files.folder.write("y.bin", storedBytes(files.outputWith({}))));
         QCOMPARE(user.textOf("Output shape"), "3x14");
         user.click("Compare");
         QVERIFY(user.run().run.passed());
+        user.press(Qt::CTRL | Qt::SHIFT | Qt::Key_C);
+        QCOMPARE(runCopiedCommand().json()["diverged"].get<int>(), 0);
 
         user.press(Qt::CTRL | Qt::Key_D);
         user.type("Output shape", "2 x 21");
