@@ -86,8 +86,7 @@ Run runOfDispatcher(const GroundTruth& truth, const RunSettings& settings, Progr
                                 .progress = progress};
     // This owns the prepacked bytes, which `weight` may only borrow.
     const TensorView loaded = truth.weight.prepack(orderAtLoad(truth.weight, settings), options.parallelism());
-    const TensorView weight =
-        settings.storage ? loaded.withBytes(loaded.storage().bytes().as(*settings.storage)) : loaded;
+    const TensorView weight = settings.storage ? loaded.storedAs(*settings.storage) : loaded;
     const HeapBytes memory = Bytes::allocate(float32Format().bytesFor(truth.cellCount()));
     const std::span<float> output = memory.as<float>();
     // A cell that the kernel does not write must not pass on what an earlier run left in this memory.

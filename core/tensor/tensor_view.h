@@ -66,8 +66,10 @@ public:
     [[nodiscard]] TensorView step(int axis, std::int64_t interval) const;
     /// As `[rows, columns]`, unless the outer dimensions have no common stride.
     [[nodiscard]] std::optional<TensorView> asMatrix() const;
-    /// The same view of an identical copy of the storage's bytes, such as `storage().bytes().as(kind)`.
+    /// The same view of an identical copy of the storage's bytes.
     [[nodiscard]] TensorView withBytes(Bytes bytes) const;
+    /// The same view of those bytes in another kind of storage. See `Bytes::as`.
+    [[nodiscard]] TensorView storedAs(StorageKind kind) const { return withBytes(storage_.bytes().as(kind)); }
 
     /// The same values with their blocks in `order`. It is free if they already are, or if the format is dense.
     /// Otherwise it copies the storage's rows that the view touches to the heap.

@@ -59,7 +59,7 @@ private slots:
     void adaptersAndTheReferenceAllocateNothingOnceWarm() {
         const TensorView strided = randomActivation({1536}).step(0, 2);
         const TensorView weight = randomWeight(formatNamed("Q4_K"), {40, 768});
-        const TensorView onDemand = weight.withBytes(weight.storage().bytes().as(StorageKind::File));
+        const TensorView onDemand = weight.storedAs(StorageKind::File);
         Scope scope;
         QCOMPARE(allocationsOfSteps(strided, onDemand, scope, {.precision = Precision::Fast}), 0);
         QCOMPARE_GT(scope.bytesUsed(), 0);

@@ -108,11 +108,8 @@ private slots:
                     const GuardedBuffer weight(canonical.prepack(order));
                     const bool splitsABand = order == BlockOrder::RowInterleaved && first % kTileRows != 0;
                     for (const auto& [storage, storageName] : kStorageKinds) {
-                        const auto stored = [kind = storage](const TensorView& view) {
-                            return view.withBytes(view.storage().bytes().as(kind));
-                        };
-                        crossOptions(stored(x.view()), stored(weight.view()).narrow(0, first, count), truth,
-                                     !splitsABand);
+                        crossOptions(x.view().storedAs(storage),
+                                     weight.view().storedAs(storage).narrow(0, first, count), truth, !splitsABand);
                         if (QTest::currentTestFailed()) {
                             return;
                         }

@@ -16,10 +16,6 @@ namespace quantlens::test {
 class DispatchTest : public QObject {
     Q_OBJECT
 
-    static TensorView storedAs(StorageKind kind, const TensorView& view) {
-        return view.withBytes(view.storage().bytes().as(kind));
-    }
-
     /// Multiplies, and returns the adapters with their bytes, then "kernel" or the fallback, then any divergence.
     QString path(const TensorView& x, const TensorView& weight, MatmulOptions options = {},
                  PrepackCache* cache = nullptr) {
@@ -70,9 +66,9 @@ private slots:
     void adaptersAreTracedWithTheirBytes() {
         QCOMPARE(path(randomActivation({2, 192}).step(1, 2), weight_), "gather 768, kernel");
         QCOMPARE(scope_.bytesUsed(), 768);
-        QCOMPARE(path(storedAs(StorageKind::File, x_), storedAs(StorageKind::File, weight_)),
+        QCOMPARE(path(x_.storedAs(StorageKind::File), weight_.storedAs(StorageKind::File)),
                  "snapshot 768, snapshot 3570, kernel");
-        QCOMPARE(path(x_, storedAs(StorageKind::File, weight_).narrow(0, 5, 10)), "snapshot 1020, kernel");
+        QCOMPARE(path(x_, weight_.storedAs(StorageKind::File).narrow(0, 5, 10)), "snapshot 1020, kernel");
     }
 
     void aPackedActivationIsDecodedAndNotReadAsCodes() {
@@ -98,7 +94,7 @@ private slots:
 
     void noAdapterRunsForAKernelThatIsNotThere() {
         const MatmulOptions options{.registry = &empty_, .precision = Precision::Fast, .prepackWeights = true};
-        QCOMPARE(path(randomActivation({2, 192}).step(1, 2), storedAs(StorageKind::File, weight_), options),
+        QCOMPARE(path(randomActivation({2, 192}).step(1, 2), weight_.storedAs(StorageKind::File), options),
                  "reference");
         QCOMPARE(scope_.bytesUsed(), 0);
     }
@@ -116,7 +112,7 @@ private slots:
         const Kernel& kernel = *trace_.kernel;
         QVERIFY(addressWeight(kernel, blockMajor_).has_value());
         QVERIFY(!addressWeight(kernel, weight_));
-        QVERIFY(!addressWeight(kernel, storedAs(StorageKind::File, blockMajor_)));
+        QVERIFY(!addressWeight(kernel, blockMajor_.storedAs(StorageKind::File)));
         QVERIFY(!addressWeight(kernel, randomWeight(formatNamed("Q4_0"), {35, 96}).prepack(kernel.order())));
         QCOMPARE(path(x_, weight_, {.kernel = &kernel}), "reference");
     }
@@ -176,7 +172,7 @@ private slots:
         QCOMPARE(trace_.kernel->order(), BlockOrder::Canonical);
         QCOMPARE(path(x_, weight_, {.prepackWeights = true}), "prepack-input_block_major 3570, kernel");
         QCOMPARE(trace_.kernel->order(), BlockOrder::InputBlockMajor);
-        QCOMPARE(path(x_, storedAs(StorageKind::File, weight_).narrow(0, 5, 10), {.prepackWeights = true}),
+        QCOMPARE(path(x_, weight_.storedAs(StorageKind::File).narrow(0, 5, 10), {.prepackWeights = true}),
                  "prepack-input_block_major 1020, kernel");
         QCOMPARE(path(x_, blockMajor_, {.prepackWeights = true}), "kernel");
     }
@@ -207,7 +203,7 @@ private slots:
         QCOMPARE(path(x_, weight_), "kernel");
         const Kernel* best = trace_.kernel;
         for (const StorageKind kind : {StorageKind::Mapped, StorageKind::Borrowed}) {
-            QCOMPARE(path(storedAs(kind, x_), storedAs(kind, weight_)), "kernel");
+            QCOMPARE(path(x_.storedAs(kind), weight_.storedAs(kind)), "kernel");
             QVERIFY(trace_.kernel == best);
             QCOMPARE(scope_.bytesUsed(), 0);
         }

@@ -3,9 +3,9 @@
 #include <cmath>
 
 #include "core/dispatch/matmul.h"
-#include "core/format/fields.h"
 #include "core/format/table.h"
 #include "core/kernels/reference.h"
+#include "tests/support/changed_blocks.h"
 #include "tests/support/random_tensors.h"
 #include "tests/support/suites.h"
 
@@ -40,30 +40,14 @@ class ExtremeInputsTest : public QObject {
         return kernels;
     }
 
-    /// Each row has one extreme code throughout or, from row 8 on, two opposite ones in turn.
-    static TensorView weightOfExtremeCodes(const Format& format, const Shape& shape) {
-        std::vector<std::byte> bytes = bytesOf(randomWeight(format, shape));
-        const Field& codes = format.field(Role::Code);
-        const std::uint64_t top = codes.encoding == Encoding::Base3 ? 2 : (1U << codes.width()) - 1;
-        const std::array<std::uint64_t, 4> extremes{0, top, top / 2, top / 2 + 1};
-        for (std::int64_t block = 0; block < shape.elementCount() / format.blockSize; ++block) {
-            const std::int64_t row = block * format.blockSize / shape.columns();
-            for (int item = 0; item < codes.count; ++item) {
-                writeItem(codes, item, extremes[(row % 4) ^ (row < 8 ? 0 : item % 2)],
-                          &bytes[block * format.blockBytes]);
-            }
-        }
-        return {Bytes::borrow(bytes).as(StorageKind::Heap), format, shape};
-    }
-
 private slots:
     void integerSumsNeverOverflow() {
-        const Shape shape{20, 768};
+        const Shape shape{36, 768};
         // Equal, alternating and paired signs, and one input that stands out, each push a different bound.
         const std::array<std::array<float, 4>, 5> patterns{
             {{1, 1, 1, 1}, {-1, -1, -1, -1}, {1, 1, -1, -0.5F}, {1, -0.9F, 1, 0}, {1, 0.004F, 0, 0}}};
         for (const Kernel* kernel : canonicalKernels(Arithmetic::Int8)) {
-            const TensorView weight = weightOfExtremeCodes(kernel->format(), shape);
+            const TensorView weight = withExtremeCodes(randomWeight(kernel->format(), shape));
             for (const std::int64_t rows : {1, 5, 15}) {
                 std::vector<float> x(rows * shape.columns());
                 for (std::int64_t i = 0; i < std::ssize(x); ++i) {

@@ -30,7 +30,7 @@ private slots:
         const std::vector<float> expected = randomActivation({4, 8}).narrow(0, 1, 2).decode();
         for (const StorageKind kind : {StorageKind::Heap, StorageKind::Mapped, StorageKind::File}) {
             TensorView view = randomActivation({4, 8});
-            view = view.withBytes(view.storage().bytes().as(kind)).narrow(0, 1, 2);
+            view = view.storedAs(kind).narrow(0, 1, 2);
             QCOMPARE(view.decode(), expected);
         }
     }

@@ -59,7 +59,7 @@ private slots:
         for (const auto& [order, orderName] : kBlockOrders) {
             const GuardedBuffer guarded(canonical.prepack(order));
             for (const auto& [kind, kindName] : kStorageKinds) {
-                const TensorView stored = guarded.view().withBytes(guarded.view().storage().bytes().as(kind));
+                const TensorView stored = guarded.view().storedAs(kind);
                 for (const Derived& derived : viewsOf(stored)) {
                     const std::string where =
                         std::string(derived.name).append(", ").append(orderName).append(", ").append(kindName);
@@ -90,7 +90,7 @@ private slots:
         const Format& format = formatOfRow();
         const GuardedBuffer source(randomWeight(format, {147, threeBlocksOf(format)}));
         const BlockGrid grid = source.view().storage().grid();
-        const TensorView onDemand = source.view().withBytes(source.view().storage().bytes().as(StorageKind::File));
+        const TensorView onDemand = source.view().storedAs(StorageKind::File);
         for (const BlockOrder order : {BlockOrder::InputBlockMajor, BlockOrder::RowInterleaved}) {
             const GuardedBuffer moved(source.view().touchedBytes());
             const TensorView prepacked = source.view().prepack(order, moved.bytes());

@@ -104,7 +104,7 @@ private slots:
         std::fstream(path, std::ios::in | std::ios::out | std::ios::binary).seekp(96 + kFar) << storedBytes(weight_);
         const TensorView view = Model::open(path).view("w");
         QCOMPARE(view.decode(), weight_.decode());
-        QCOMPARE(view.withBytes(view.storage().bytes().as(StorageKind::File)).decode(), weight_.decode());
+        QCOMPARE(view.storedAs(StorageKind::File).decode(), weight_.decode());
     }
 
     void aBadTensorLeavesTheOthersWorking() {

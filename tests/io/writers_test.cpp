@@ -145,7 +145,7 @@ private slots:
             const TensorView view = sampleModel().view({index, 0});
             const BlockGrid grid = view.storage().grid();
             QVERIFY(grid.blocksPerRow >= 3 && grid.rows > 1 && grid.rows != grid.blocksPerRow);
-            QCOMPARE(view.withBytes(view.storage().bytes().as(StorageKind::File)).decode(), view.decode());
+            QCOMPARE(view.storedAs(StorageKind::File).decode(), view.decode());
         }
     }
 

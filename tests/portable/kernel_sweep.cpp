@@ -13,6 +13,7 @@
 #include "core/dispatch/matmul.h"
 #include "core/format/fields.h"
 #include "core/format/table.h"
+#include "tests/support/changed_blocks.h"
 #include "tests/support/digests.h"
 #include "tests/support/disagreement.h"
 #include "tests/support/guarded_buffer.h"
@@ -59,18 +60,6 @@ std::vector<SweepShape> sweepShapes(const Format& format, bool quick) {
     return shapes;
 }
 
-/// A copy of the weight with `change` applied to each block.
-template <class Change>
-TensorView withBlocksChanged(const TensorView& weight, const Change& change) {
-    const HeapBytes copy = Bytes::allocate(weight.touchedBytes());
-    weight.storage().bytes().copyInto(0, copy.writable);
-    for (std::int64_t slot = 0; slot < weight.storage().grid().count(); ++slot) {
-        change(weight.storage().grid().blockAt(BlockOrder::Canonical, slot),
-               &copy.writable[slot * weight.format().blockBytes]);
-    }
-    return weight.withBytes(copy.bytes);
-}
-
 template <class Change>
 TensorView withValuesChanged(const TensorView& x, const Change& change) {
     std::vector<float> values = x.decode();
@@ -78,19 +67,6 @@ TensorView withValuesChanged(const TensorView& x, const Change& change) {
         values[i] = change(i / x.columns(), i % x.columns(), values[i]);
     }
     return TensorView::copyOf(values, x.shape());
-}
-
-/// Each row has one bit pattern in all of its integers, which gives the largest sums that a kernel can meet.
-TensorView withExtremeCodes(const TensorView& weight) {
-    return withBlocksChanged(weight, [&](BlockIndex at, std::byte* block) {
-        for (const Field& field : weight.format().fields) {
-            for (int item = 0; item < field.count && !field.isFloat(); ++item) {
-                const std::uint64_t ones = field.encoding == Encoding::Base3 ? 2 : (1U << field.width()) - 1;
-                const std::array<std::uint64_t, 4> patterns{0, ones, ones / 2, ones / 2 + 1};
-                writeItem(field, item, patterns[(field.role == Role::Code ? at.row : at.row / 4) % 4], block);
-            }
-        }
-    });
 }
 
 class KernelSweep {
