@@ -17,6 +17,8 @@
 namespace quantlens {
 namespace {
 
+constexpr const char* kOwnDescriptors = "/proc/self/fd";
+
 std::string lastSystemError() {
     return std::generic_category().message(errno);
 }
@@ -71,8 +73,11 @@ OutputFile::OutputFile(const std::filesystem::path& path, std::span<const std::f
 }
 
 void OutputFile::openTemporary() {
-    // A file with no name goes with the process, however that ends. Some file systems, such as NFS, have none.
-    descriptor_ = ::open(target_.parent_path().c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+    // A file with no name goes with the process, however that ends. Some file systems, such as NFS, have none, and a
+    // chroot may lack the folder through which it gets its name.
+    if (::access(kOwnDescriptors, X_OK) == 0) {
+        descriptor_ = ::open(target_.parent_path().c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+    }
     if (descriptor_ < 0) {
         temporary_ = temporaryBeside(target_);
         descriptor_ = ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
@@ -107,7 +112,7 @@ void OutputFile::commit() {
     if (replaces && temporary_.empty()) {
         // A link cannot replace a file, as a rename can.
         temporary_ = temporaryBeside(target_);
-        const std::string unnamed = fmt::format("/proc/self/fd/{}", descriptor_);
+        const std::string unnamed = fmt::format("{}/{}", kOwnDescriptors, descriptor_);
         if (::linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
             fail(lastSystemError());
         }
