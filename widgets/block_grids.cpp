@@ -3,6 +3,7 @@
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QLabel>
+#include <QStandardItemModel>
 
 #include "widgets/canvas/cell_canvas.h"
 #include "widgets/grids/block_source.h"
@@ -33,6 +34,21 @@ void chooseInGrid(QComboBox& box, Enum value) {
     box.setCurrentIndex(std::max(0, box.findData(static_cast<int>(value))));
 }
 
+bool needsBlocks(GridColoring coloring) {
+    return coloring == GridColoring::OutputRow || coloring == GridColoring::InputBlock ||
+           coloring == GridColoring::Scale;
+}
+
+void offerColorings(QComboBox& box, GridColoring shown, bool packed) {
+    const QSignalBlocker quiet(box);
+    chooseInGrid(box, shown);
+    for (int item = 0; item < box.count(); ++item) {
+        static_cast<QStandardItemModel*>(box.model())
+            ->item(item)
+            ->setEnabled(packed || !needsBlocks(kGridColorings[item].value));
+    }
+}
+
 const BlockPlacement* placementIn(const CellCanvas& grid) {
     return grid.isEmpty() ? nullptr : &static_cast<const BlockSource*>(grid.source())->placement();
 }
@@ -52,7 +68,7 @@ QString gridTitle(const BlockPlacement& placement) {
     if (placement.wrappedAs != placement.order) {
         return name + " bytes, read as " + toQString(nameOf(placement.wrappedAs));
     }
-    return name + (placement.order == BlockOrder::Canonical ? " (as in the file)" : " (as the kernel reads it)");
+    return name + (placement.order == BlockOrder::Canonical ? " (as in the file)" : " (as its kernels read it)");
 }
 
 }  // namespace
@@ -76,7 +92,6 @@ BlockGrids::BlockGrids(QWidget* parent)
     rightOrder_ = addGridChooser<BlockOrder>(*choosers, tr("Right grid"), std::span(kBlockOrders).subspan(1),
                                              tr("The order to set beside the canonical one."));
     choosers->addStretch();
-    chooseInGrid(*coloring_, GridColoring::InputBlock);
 
     auto* grids = new QHBoxLayout;
     grids->addWidget(left_, 1);
@@ -88,10 +103,11 @@ BlockGrids::BlockGrids(QWidget* parent)
     column->addLayout(grids, 1);
     fillWith(content_);
 
-    for (QComboBox* box : {coloring_, wrap_, rightOrder_}) {
+    for (QComboBox* box : {wrap_, rightOrder_}) {
         connect(box, &QComboBox::currentIndexChanged, this, &BlockGrids::rebuild);
     }
-    connect(coloring_, &QComboBox::currentIndexChanged, this, [this] { emit coloringChanged(coloring()); });
+    connect(coloring_, &QComboBox::currentIndexChanged, this,
+            [this] { setColoring(static_cast<GridColoring>(coloring_->currentData().toInt())); });
     link(left_, right_);
     link(right_, left_);
     rebuild();
@@ -118,7 +134,10 @@ void BlockGrids::clear() {
 }
 
 void BlockGrids::setColoring(GridColoring coloring) {
-    chooseInGrid(*coloring_, coloring);
+    if (std::exchange(chosenColoring_, coloring) != coloring) {
+        rebuild();
+        emit coloringChanged(coloring);
+    }
 }
 
 void BlockGrids::setWrap(GridWrap wrap) {
@@ -127,10 +146,6 @@ void BlockGrids::setWrap(GridWrap wrap) {
 
 void BlockGrids::setRightOrder(BlockOrder order) {
     chooseInGrid(*rightOrder_, order);
-}
-
-GridColoring BlockGrids::coloring() const {
-    return static_cast<GridColoring>(coloring_->currentData().toInt());
 }
 
 GridWrap BlockGrids::wrap() const {
@@ -173,8 +188,10 @@ void BlockGrids::finishDrawing() {
 
 void BlockGrids::rebuild() {
     const bool packed = storage_ && storage_->format().isPacked();
-    const bool aboutRun = coloring() == GridColoring::ErrorShare || coloring() == GridColoring::BlockRead;
-    const bool lacksValues = coloring() == GridColoring::ErrorShare ? !errorShares_ : aboutRun && !blocksRead_;
+    const bool lacksValues = (coloring() == GridColoring::ErrorShare && !errorShares_) ||
+                             (coloring() == GridColoring::BlockRead && !blocksRead_);
+    const GridColoring shown = packed || !needsBlocks(coloring()) ? coloring() : GridColoring::LargestWeight;
+    offerColorings(*coloring_, shown, packed);
     const bool drawable = storage_ && !lacksValues;
     content_->setVisible(storage_.has_value());
     right_->setVisible(packed && drawable);
@@ -193,7 +210,6 @@ void BlockGrids::rebuild() {
             placements.push_back({storage_->grid(), rightOrder(), misread ? BlockOrder::Canonical : rightOrder()});
         }
     }
-    const GridColoring shown = packed || aboutRun ? coloring() : GridColoring::LargestWeight;
     const auto values =
         drawable ? std::make_shared<BlockValues>(*storage_, placements, shown, errorShares_, blocksRead_) : nullptr;
     const std::array grids{left_, right_};
@@ -216,11 +232,8 @@ void BlockGrids::showSelection() {
         if (!other && blocksRead_ && cell && selected_) {
             other = blocksRead_(*selected_);
         }
-        std::vector<CellCanvas::Mark> marks;
-        if (const std::optional<Cell> marked = cellInGrid(*grid, other); marked && other != selected_) {
-            marks.push_back({*marked, tr("read instead")});
-        }
-        grid->setMarks(std::move(marks));
+        const std::optional<Cell> marked = other != selected_ ? cellInGrid(*grid, other) : std::nullopt;
+        grid->setMark(marked ? std::optional(CellCanvas::Mark{*marked, tr("read instead")}) : std::nullopt);
     }
 }
 

@@ -34,7 +34,7 @@ public:
     void setWrap(GridWrap wrap);
     /// Input-block-major or row-interleaved.
     void setRightOrder(BlockOrder order);
-    [[nodiscard]] GridColoring coloring() const;
+    [[nodiscard]] GridColoring coloring() const { return chosenColoring_; }
     [[nodiscard]] GridWrap wrap() const;
     [[nodiscard]] BlockOrder rightOrder() const;
 
@@ -69,6 +69,8 @@ private:
     BlockReadInstead blocksRead_;
     std::optional<BlockIndex> selected_;
     std::optional<BlockIndex> readInstead_;
+    /// It outlasts a dense weight, which can show only some of the colourings.
+    GridColoring chosenColoring_ = GridColoring::InputBlock;
     QWidget* content_;
     QComboBox* coloring_;
     QComboBox* wrap_;

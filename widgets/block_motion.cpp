@@ -131,9 +131,9 @@ QRectF BlockMotion::slotRect(BlockOrder order, BlockIndex block) const {
     const auto columns = static_cast<double>(placement.slotsPerRow());
     const QSizeF size(side.width() / columns, side.height() / std::ceil(static_cast<double>(grid_.count()) / columns));
     const Cell cell = placement.cellOf(block);
-    const double gap = std::min(size.width(), size.height()) > 6 ? 2 : 0;
+    const auto lessGap = [](double length) { return length - std::min(std::floor(length / 4), 2.0); };
     return {side.left() + static_cast<double>(cell.column) * size.width(),
-            side.top() + static_cast<double>(cell.row) * size.height(), size.width() - gap, size.height() - gap};
+            side.top() + static_cast<double>(cell.row) * size.height(), lessGap(size.width()), lessGap(size.height())};
 }
 
 QRectF BlockMotion::rectOf(BlockIndex block) const {

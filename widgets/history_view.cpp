@@ -22,16 +22,19 @@ public:
     enum Column : std::uint8_t { BlockColumn, ShareColumn, SumColumn, ReadColumn, ReplayedColumn, ReplayedSumColumn };
 
     explicit HistoryModel(QObject* parent)
-        : TableModel({{"Block", "The input block of this output's weight row."},
+        : TableModel({blockColumn(),
                       {"Share", "The block's weights times their inputs.", true},
                       {"Sum", "The true sum up to and with this block.", true},
-                      {"Read", "The block that the fault read in this one's place."},
+                      {"Read", "The block that the fault read in this one's place.", true},
                       {"Gave", "What the fault added in place of the share.", true},
                       {"Its sum", "The faulty sum up to and with this block.", true}},
                      parent) {}
 
-    void setSteps(std::vector<HistoryStep> steps) {
+    void setSteps(std::vector<HistoryStep> steps, bool dense) {
         beginResetModel();
+        setColumn(BlockColumn, dense
+                                   ? TableColumn{"Input", "The first of a run of inputs. A dense weight has no blocks."}
+                                   : blockColumn());
         steps_ = std::move(steps);
         largest_ = 0;
         for (const HistoryStep& step : steps_) {
@@ -45,6 +48,7 @@ public:
     [[nodiscard]] double largestShare() const { return largest_; }
 
 private:
+    static TableColumn blockColumn() { return {"Block", "The input block of this output's weight row."}; }
     [[nodiscard]] int size() const override { return static_cast<int>(steps_.size()); }
     [[nodiscard]] TableCell cell(int row, int column) const override {
         using enum TableCell::Tone;
@@ -161,7 +165,7 @@ void HistoryView::setHistory(CellHistory history, const GroundTruth& truth, cons
     const bool replayed = misread || std::ranges::any_of(history.steps, [](const HistoryStep& step) {
                               return step.replayedShare != step.share && !std::isnan(step.share);
                           });
-    model_->setSteps(std::move(history.steps));
+    model_->setSteps(std::move(history.steps), !truth.weight.format().isPacked());
     table_->setColumnHidden(HistoryModel::ReadColumn, !misread);
     table_->setColumnHidden(HistoryModel::ReplayedColumn, !replayed);
     table_->setColumnHidden(HistoryModel::ReplayedSumColumn, !replayed);
@@ -171,7 +175,7 @@ void HistoryView::setHistory(CellHistory history, const GroundTruth& truth, cons
 }
 
 void HistoryView::clear() {
-    model_->setSteps({});
+    model_->setSteps({}, false);
     content_->hide();
     update();
 }

@@ -1,9 +1,10 @@
 #include "widgets/text.h"
 
 #include <QLabel>
-#include <QLocale>
 
 #include <cmath>
+
+#include "core/support/text.h"
 
 namespace quantlens {
 
@@ -42,12 +43,11 @@ QLabel* paragraphLabel(const QString& text) {
 }
 
 QString countText(std::int64_t count) {
-    static const QLocale kGrouped(QLocale::English, QLocale::UnitedStates);
-    return kGrouped.toString(static_cast<qlonglong>(count));
+    return toQString(grouped(count));
 }
 
 QString countText(std::int64_t count, const QString& noun) {
-    return countText(count) + ' ' + noun + (count == 1 ? "" : "s");
+    return toQString(counted(count, noun.toStdString()));
 }
 
 QString bytesText(std::int64_t bytes) {

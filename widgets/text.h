@@ -25,7 +25,7 @@ QLabel* headingLabel(const QString& text = {});
 /// Plain text that wraps and can be selected.
 QLabel* paragraphLabel(const QString& text = {});
 
-/// Such as "221,904".
+/// Such as "221,904". A count is never negative.
 QString countText(std::int64_t count);
 /// Such as "1 block" or "1,024 blocks".
 QString countText(std::int64_t count, const QString& noun);

@@ -109,13 +109,15 @@ void View::contextMenuEvent(QContextMenuEvent* event) {
 
 void View::addSaveAction(QMenu& menu, const QString& suffix, const std::function<void(const QString&)>& save) {
     menu.addAction(tr("Save as %1…").arg(suffix.toUpper()), this, [this, suffix, save] {
-        QFileDialog dialog(this, tr("Save as %1").arg(suffix.toUpper()), {}, suffix.toUpper() + " (*." + suffix + ")");
-        dialog.setAcceptMode(QFileDialog::AcceptSave);
-        dialog.setDefaultSuffix(suffix);
-        dialog.selectFile(accessibleName().toLower().replace(QRegularExpression("\\W+"), "-") + '.' + suffix);
-        if (dialog.exec() == QDialog::Accepted) {
-            attempt([&] { save(dialog.selectedFiles().constFirst()); });
-        }
+        auto* dialog =
+            new QFileDialog(this, tr("Save as %1").arg(suffix.toUpper()), {}, suffix.toUpper() + " (*." + suffix + ")");
+        dialog->setAttribute(Qt::WA_DeleteOnClose);
+        dialog->setAcceptMode(QFileDialog::AcceptSave);
+        dialog->setDefaultSuffix(suffix);
+        dialog->selectFile(accessibleName().toLower().replace(QRegularExpression("\\W+"), "-") + '.' + suffix);
+        connect(dialog, &QFileDialog::fileSelected, this,
+                [this, save](const QString& path) { attempt([&] { save(path); }); });
+        dialog->open();
     });
 }
 
@@ -123,9 +125,10 @@ void View::attempt(const std::function<void()>& action) {
     try {
         action();
     } catch (const Error& error) {
-        QMessageBox box(QMessageBox::Warning, accessibleName(), error.what(), QMessageBox::Ok, this);
-        box.setTextFormat(Qt::PlainText);
-        box.exec();
+        auto* box = new QMessageBox(QMessageBox::Warning, accessibleName(), error.what(), QMessageBox::Ok, this);
+        box->setAttribute(Qt::WA_DeleteOnClose);
+        box->setTextFormat(Qt::PlainText);
+        box->open();
     }
 }
 

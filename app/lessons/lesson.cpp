@@ -3,11 +3,10 @@
 #include <fmt/format.h>
 
 #include <QJsonArray>
-#include <QJsonDocument>
-#include <QStringDecoder>
 
 #include <algorithm>
 
+#include "app/lessons/lesson_json.h"
 #include "app/lessons/lesson_setup.h"
 
 namespace quantlens {
@@ -73,6 +72,24 @@ private:
     QJsonObject object_;
 };
 
+/// Puts the part's name before any Error that reading it throws.
+template <class Read>
+auto readPart(const std::string& name, const Read& read) {
+    try {
+        return read();
+    } catch (const Error& error) {
+        throw Error(name + ": " + error.what());
+    }
+}
+
+void applyChecked(LessonSetup& setup, const QJsonObject& changes) {
+    setup.change(changes);
+    checkFaults(setup.settings.faults, *setup.weight.format);
+    if (setup.relayouts > 0 && !setup.settings.faults.empty()) {
+        throw Error(R"("relayouts" and "faults" do not go together; set one of them back to 0 or [])");
+    }
+}
+
 LessonStep parseLessonStep(const QJsonValue& value) {
     const LessonObject object(value, {"title", "text", "set", "beside", "predict", "choices", "claim", "check",
                                       "otherwise", "point", "show"});
@@ -87,7 +104,9 @@ LessonStep parseLessonStep(const QJsonValue& value) {
     if (object.has("predict") || object.has("choices")) {
         step.question = object.text("predict");
         for (const QJsonValue choice : object.list("choices")) {
-            step.choices.push_back(LessonObject(choice, {"text", "if"}).statement("text", "if"));
+            step.choices.push_back(readPart(fmt::format("choice {}", step.choices.size() + 1), [&] {
+                return LessonObject(choice, {"text", "if"}).statement("text", "if");
+            }));
         }
     }
     if (object.has("point")) {
@@ -105,29 +124,24 @@ LessonStep parseLessonStep(const QJsonValue& value) {
     return step;
 }
 
-QJsonObject parseLessonJson(const QByteArray& bytes) {
-    // Windows editors save UTF-16 as readily as UTF-8, and say which with a byte order mark.
-    QStringDecoder decoder(QStringConverter::encodingForData(bytes, u'{').value_or(QStringConverter::Utf8));
-    const QByteArray json = QString(decoder(bytes)).toUtf8();
-    if (decoder.hasError()) {
-        throw Error("the text is not UTF-8; save it in that encoding");
-    }
-    QJsonParseError problem;
-    const QJsonDocument document = QJsonDocument::fromJson(json, &problem);
-    if (problem.error != QJsonParseError::NoError) {
-        throw Error(fmt::format("line {} is not JSON: {}; look for a stray or missing comma, a comment or curly quotes",
-                                json.left(problem.offset).count('\n') + 1, problem.errorString().toStdString()));
-    }
-    if (!document.isObject()) {
-        throw Error("a lesson is one object in braces");
-    }
-    return document.object();
-}
-
 }  // namespace
 
 bool Statement::holds(const Facts& facts) const {
     return std::ranges::all_of(conditions, [&](const Condition& condition) { return condition.holds(facts); });
+}
+
+QString LessonStep::whyNot(const Facts& facts) const {
+    if (!otherwise.isEmpty()) {
+        return fillIn(otherwise, facts);
+    }
+    QStringList failures;
+    for (const Condition& condition : claim.conditions) {
+        if (!condition.holds(facts)) {
+            failures << QString("it expects %1 %2 %3, but %1 is %4")
+                            .arg(condition.left, condition.comparison, condition.right, facts[condition.left].text);
+        }
+    }
+    return failures.join("; ") + '.';
 }
 
 QStringList LessonStep::factNames() const {
@@ -149,15 +163,12 @@ Lesson parseLesson(const QString& id, const QByteArray& json) {
     Lesson lesson{id, object.text("title"), object.text("summary", Presence::Optional), {}};
     LessonSetup setup;
     for (const QJsonValue value : object.list("steps")) {
-        try {
-            LessonStep step = parseLessonStep(value);
-            setup.change(step.changes);
-            checkFaults(setup.settings.faults, *setup.weight.format);
-            LessonSetup(setup).change(step.beside.value_or(QJsonObject()));
-            lesson.steps.push_back(std::move(step));
-        } catch (const Error& error) {
-            throw Error(fmt::format("step {}: {}", lesson.steps.size() + 1, error.what()));
-        }
+        readPart(fmt::format("step {}", lesson.steps.size() + 1), [&] {
+            const LessonStep& step = lesson.steps.emplace_back(parseLessonStep(value));
+            applyChecked(setup, step.changes);
+            LessonSetup other = setup;
+            readPart("\"beside\"", [&] { applyChecked(other, step.beside.value_or(QJsonObject())); });
+        });
     }
     return lesson;
 }

@@ -37,6 +37,8 @@ struct LessonStep {
     std::optional<Panel> panel;
     std::optional<LessonExhibit> exhibit;
 
+    /// Why the claim is false: `otherwise`, or else the conditions that fail.
+    [[nodiscard]] QString whyNot(const Facts& facts) const;
     /// Every fact that the step quotes or checks.
     [[nodiscard]] QStringList factNames() const;
 };

@@ -17,6 +17,10 @@ namespace {
 Fact countFact(std::int64_t count) {
     return {countText(count), static_cast<double>(count)};
 }
+/// With no comma in it, which in a shape such as [1024, 96] would read as another dimension.
+Fact extentFact(std::int64_t extent) {
+    return {QString::number(extent), static_cast<double>(extent)};
+}
 Fact bytesFact(std::int64_t bytes) {
     return {bytesText(bytes), static_cast<double>(bytes)};
 }
@@ -75,15 +79,18 @@ struct FactKind {
 
 constexpr auto kFactKinds = std::to_array<FactKind>({
     {"format", [](auto& r) { return wordsFact(r.setup.weight.format->name); }},
-    {"N", [](auto& r) { return countFact(r.grid().rows); }},
-    {"K", [](auto& r) { return countFact(r.truth().weight.columns()); }},
+    {"N", [](auto& r) { return extentFact(r.grid().rows); }},
+    {"K", [](auto& r) { return extentFact(r.truth().weight.columns()); }},
     {"B", [](auto& r) { return countFact(r.grid().blocksPerRow); }},
     {"S", [](auto& r) { return countFact(r.setup.weight.format->blockSize); }},
     {"M", [](auto& r) { return countFact(r.truth().rows); }},
     {"blocks", [](auto& r) { return countFact(r.grid().count()); }},
     {"staying", [](auto& r) { return countFact(r.grid().blocksThatStay()); }},
     {"moving", [](auto& r) { return countFact(r.grid().count() - r.grid().blocksThatStay()); }},
-    {"block-bytes", [](auto& r) { return bytesFact(r.setup.weight.format->blockBytes); }},
+    {"block-bytes",
+     [](auto& r) {
+         return Fact{countText(r.setup.weight.format->blockBytes, "byte"), r.setup.weight.format->blockBytes};
+     }},
     {"weight-bytes", [](auto& r) { return bytesFact(r.truth().weight.touchedBytes()); }},
     {"x-shape", [](auto& r) { return wordsFact(r.truth().x.shape().toString()); }},
     {"y-shape", [](auto& r) { return wordsFact(r.run().output.shape().toString()); }},
@@ -117,15 +124,24 @@ constexpr auto kFactKinds = std::to_array<FactKind>({
     {"once-time", [](auto& r) { return timeFact(totalCost(r.costs().once).seconds); }},
 });
 
-const FactKind& factKindNamed(const QString& name) {
-    const std::string bare = name.mid(name.startsWith(kBesidePrefix) ? kBesidePrefix.size() : 0).toStdString();
-    std::array<std::string_view, kFactKinds.size()> names;
-    std::ranges::transform(kFactKinds, names.begin(), &FactKind::name);
-    return kFactKinds[indexOfName(names, bare, "fact")];
+std::string withoutBeside(const QString& name) {
+    return name.mid(name.startsWith(kBesidePrefix) ? kBesidePrefix.size() : 0).toStdString();
 }
 
+const FactKind& factKindNamed(const QString& name) {
+    std::array<std::string_view, kFactKinds.size()> names;
+    std::ranges::transform(kFactKinds, names.begin(), &FactKind::name);
+    return kFactKinds[indexOfName(names, withoutBeside(name), "fact")];
+}
+
+bool isFactName(const QString& name) {
+    const std::string wanted = lowercase(withoutBeside(name));
+    return std::ranges::any_of(kFactKinds, [&](const FactKind& kind) { return lowercase(kind.name) == wanted; });
+}
+
+/// Braces around anything but a name, as in a line of C, stay text.
 const QRegularExpression& quotedFactPattern() {
-    static const QRegularExpression pattern(R"(\{([^{}]*)\})");
+    static const QRegularExpression pattern(R"(\{\s*([\w.-]+)\s*\})");
     return pattern;
 }
 
@@ -158,22 +174,24 @@ QStringList factsQuotedIn(const QString& text) {
 
 QString fillIn(const QString& text, const Facts& facts) {
     QString filled = text;
-    for (const QString& name : factsQuotedIn(text)) {
-        filled.replace('{' + name + '}', facts[name].text);
+    for (const QRegularExpressionMatch& match : quotedFactPattern().globalMatch(text)) {
+        filled.replace(match.captured(), facts[match.captured(1)].text);
     }
     return filled;
 }
 
 Condition Condition::parse(const QString& text) {
-    static const QRegularExpression pattern(R"(^\s*([\w.-]+)\s*(==|!=|<=|>=|<|>|\shas\s)\s*('[^']*'|[^\s'=]+)\s*$)");
+    static const QRegularExpression pattern(
+        R"(^\s*([\w.-]+)\s*(==|!=|<=|>=|<|>|\shas\s|\slacks\s)\s*('[^']*'|[\w.+−-]+)\s*$)");
     const QRegularExpressionMatch match = pattern.match(text);
-    if (!match.hasMatch()) {
-        throw Error(
-            fmt::format("{} is not a condition; write a fact, one of == != < <= > >= has, and then a number, a "
-                        "fact or 'words in single quotes'",
-                        quotedName(text.toStdString())));
+    const QString right = match.captured(3);
+    if (!match.hasMatch() || !(literalFact(right) || isFactName(right))) {
+        throw Error(fmt::format(
+            "{} is not a condition; write a fact without braces, one of == != < <= > >= has lacks, and then a number "
+            "such as 1000 or 0.01, a fact, or 'words in single quotes'; several conditions go in a list",
+            quotedName(text.toStdString())));
     }
-    return {match.captured(1), match.captured(2).trimmed(), match.captured(3)};
+    return {match.captured(1), match.captured(2).trimmed(), right};
 }
 
 QStringList Condition::factNames() const {
@@ -183,8 +201,8 @@ QStringList Condition::factNames() const {
 bool Condition::holds(const Facts& facts) const {
     const Fact first = facts[left];
     const Fact second = literalFact(right).value_or(facts[right]);
-    if (comparison == "has") {
-        return first.text.contains(second.text);
+    if (comparison == "has" || comparison == "lacks") {
+        return first.text.contains(second.text) == (comparison == "has");
     }
     const bool numeric = first.number && second.number;
     const bool equal = numeric ? first.number == second.number : first.text == second.text;

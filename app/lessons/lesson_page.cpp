@@ -10,6 +10,7 @@
 #include <QSpinBox>
 
 #include "app/lessons/lesson_player.h"
+#include "widgets/indicator_style.h"
 #include "widgets/text.h"
 #include "widgets/theme.h"
 
@@ -100,20 +101,20 @@ QLayout* LessonPage::makeWeightControls() {
     connect(format_, &QComboBox::currentTextChanged, this,
             [this](const QString& name) { player_.change({{"format", name}}); });
     add(0, tr("Format"), format_, tr("The weight's format"));
-    out_ = addNumber(1, tr("Outputs"), "out", kMostLessonOutputs, tr("N, the weight's output rows"));
-    blocks_ = addNumber(2, tr("Blocks"), "blocks", kMostLessonBlocks, tr("B, the blocks in each row"));
+    out_ = addNumber(1, tr("Rows N"), "out", kMostLessonOutputs, tr("N, the weight's output rows"));
+    blocks_ = addNumber(2, tr("Blocks B"), "blocks", kMostLessonBlocks, tr("B, the blocks in each row"));
     return grid;
 }
 
 QLayout* LessonPage::makeNavigation() {
     QPushButton* leave = lessonButton(tr("Leave"), "leave");
-    reset_ = lessonButton(tr("Reset"), "reset");
+    QPushButton* reset = lessonButton(tr("Reset"), "reset");
     back_ = lessonButton(tr("Back"), "back");
     next_ = lessonButton(tr("Finish"), "next");
     leave->setToolTip(tr("Leave the lesson, and put the window back as it was"));
-    reset_->setToolTip(tr("Run the step again with the lesson's own shape and format"));
+    reset->setToolTip(tr("Run the step again with the lesson's own shape and format"));
     connect(leave, &QPushButton::clicked, &player_, &LessonPlayer::stop);
-    connect(reset_, &QPushButton::clicked, &player_, &LessonPlayer::undoChanges);
+    connect(reset, &QPushButton::clicked, &player_, &LessonPlayer::undoChanges);
     connect(back_, &QPushButton::clicked, this, [this] { player_.goTo(player_.stepIndex() - 1); });
     connect(next_, &QPushButton::clicked, this, [this] {
         if (player_.state() == LessonPlayer::State::Asking) {
@@ -128,7 +129,7 @@ QLayout* LessonPage::makeNavigation() {
     });
     auto* row = new QHBoxLayout;
     row->setSpacing(4);
-    for (QPushButton* button : {leave, reset_, back_, next_}) {
+    for (QPushButton* button : {leave, reset, back_, next_}) {
         row->addWidget(button);
     }
     return row;
@@ -151,8 +152,7 @@ void LessonPage::refresh() {
         body->addWidget(paragraphLabel(tr("Running…")));
     } else if (player_.state() == Failed) {
         const Theme theme(palette());
-        body->addWidget(calloutLabel(tr("⚠ %1 Pick another format, or press Reset.").arg(player_.problem()),
-                                     theme.warning, theme, "problem"));
+        body->addWidget(calloutLabel("⚠ " + player_.problem(), theme.warning, theme, "problem"));
     } else if (player_.state() == Asking) {
         addQuestion(*body);
     } else {
@@ -181,11 +181,7 @@ void LessonPage::addQuestion(QVBoxLayout& body) {
     body.addWidget(paragraphLabel(fillIn(player_.step().question, player_.facts())));
     for (const Statement& choice : player_.step().choices) {
         auto* button = new QRadioButton;
-        // Fusion outlines the circle with a darker shade of the window, which a dark page hides.
-        button->setStyleSheet(
-            "QRadioButton::indicator { width: 10px; height: 10px; border-radius: 6px; border: 1px solid palette(text); "
-            "}"
-            "QRadioButton::indicator:checked { background: palette(highlight); }");
+        outlineIndicator(*button);
         button->setAccessibleName(fillIn(choice.text, player_.facts()));
         auto* row = new QHBoxLayout;
         row->setSpacing(2);
@@ -200,29 +196,43 @@ void LessonPage::addResult(QVBoxLayout& body) {
     const Theme theme(palette());
     const LessonStep& step = player_.step();
     const Facts& facts = player_.facts();
-    if (const std::optional<int> chosen = player_.chosen(); chosen && *chosen < std::ssize(step.choices)) {
-        const Statement& choice = step.choices[*chosen];
-        const bool right = choice.holds(facts);
-        body.addWidget(calloutLabel(
-            (right ? tr("✓ You predicted it: %1") : tr("✗ Not as you predicted: %1")).arg(fillIn(choice.text, facts)),
-            right ? theme.good : theme.bad, theme, "prediction"));
+    if (!step.choices.empty()) {
+        addAnswer(body);
+    }
+    const bool holds = step.claim.holds(facts);
+    // Before the text, which was written for the lesson's own run.
+    if (!holds) {
+        body.addWidget(
+            calloutLabel(tr("⚠ This run differs from the one that the text below tells of: %1").arg(step.whyNot(facts)),
+                         theme.warning, theme, "otherwise"));
     }
     QLabel* text = paragraphLabel(fillIn(step.text, facts));
     text->setObjectName("text");
     body.addWidget(text);
-    if (step.claim.holds(facts)) {
+    if (holds) {
         body.addWidget(calloutLabel(fillIn(step.claim.text, facts), theme.accent, theme, "claim"));
+    }
+}
+
+void LessonPage::addAnswer(QVBoxLayout& body) {
+    const Theme theme(palette());
+    const std::vector<Statement>& choices = player_.step().choices;
+    const Facts& facts = player_.facts();
+    body.addWidget(paragraphLabel(fillIn(player_.step().question, facts)));
+    const int chosen = player_.chosen().value_or(-1);
+    const bool predicted = chosen >= 0 && chosen < std::ssize(choices);
+    if (predicted && choices[chosen].holds(facts)) {
+        body.addWidget(calloutLabel(tr("✓ As you predicted: %1").arg(fillIn(choices[chosen].text, facts)), theme.good,
+                                    theme, "prediction"));
         return;
     }
-    QStringList found;
-    for (const Condition& condition : step.claim.conditions) {
-        if (!condition.holds(facts)) {
-            found << tr("“%1” is %2").arg(condition.left, facts[condition.left].text);
-        }
-    }
-    const QString why = step.otherwise.isEmpty() ? found.join(", and ") + '.' : fillIn(step.otherwise, facts);
+    const auto right = std::ranges::find_if(choices, [&](const Statement& choice) { return choice.holds(facts); });
+    const QString answer =
+        tr("Answer: %1").arg(right != choices.end() ? fillIn(right->text, facts) : tr("none of the choices"));
     body.addWidget(
-        calloutLabel(tr("⚠ This run differs from the lesson's: %1").arg(why), theme.warning, theme, "otherwise"));
+        predicted ? calloutLabel(tr("✗ You predicted: %1").arg(fillIn(choices[chosen].text, facts)) + '\n' + answer,
+                                 theme.bad, theme, "prediction")
+                  : calloutLabel(answer, theme.mutedText, theme, "prediction"));
 }
 
 }  // namespace quantlens

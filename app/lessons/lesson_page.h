@@ -30,6 +30,7 @@ private:
     void refreshControls();
     void addQuestion(QVBoxLayout& body);
     void addResult(QVBoxLayout& body);
+    void addAnswer(QVBoxLayout& body);
 
     LessonPlayer& player_;
     QLabel* title_;
@@ -37,7 +38,6 @@ private:
     QComboBox* format_ = nullptr;
     QSpinBox* out_ = nullptr;
     QSpinBox* blocks_ = nullptr;
-    QPushButton* reset_ = nullptr;
     QPushButton* back_ = nullptr;
     QPushButton* next_ = nullptr;
 };

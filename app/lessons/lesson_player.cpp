@@ -10,7 +10,7 @@ LessonPlayer::LessonPlayer(WindowHost& host, QObject* parent) : QObject(parent),
     connect(&workspace, &Workspace::weightChanged, this, &LessonPlayer::onWeightChanged);
     connect(&workspace.jobs(), &Jobs::cancelled, this, [this] {
         if (state_ == State::Running) {
-            enter(State::Failed, tr("The step was cancelled."));
+            enter(State::Failed, tr("The step was cancelled. Press Reset to run it again."));
         }
     });
 }
@@ -85,7 +85,7 @@ void LessonPlayer::play() {
             try {
                 return {stageStep(step, wanted, sameWeight, job.progress), {}};
             } catch (const std::exception& error) {
-                return {{}, tr("This step cannot run: %1.").arg(error.what())};
+                return {{}, tr("This step cannot run: %1. Pick another format, or press Reset.").arg(error.what())};
             }
         },
         [this](Outcome outcome) {
@@ -134,6 +134,10 @@ void LessonPlayer::showResult() {
     workspace.addRun(scene_->record);
     workspace.showBeside(beside);
     selectPosition();
+    // Only now, since the inspector would give away the answer to a question about the weight.
+    if (scene_->setup.element) {
+        workspace.selectElement(scene_->setup.selectedElement());
+    }
     if (step().exhibit == LessonExhibit::BlockMotion) {
         auto* motion = new BlockMotion;
         motion->setGrid({scene_->setup.weight.out, scene_->setup.weight.blocks}, scene_->setup.rightOrder);
@@ -158,9 +162,6 @@ void LessonPlayer::selectPosition() {
     const LessonSetup& wanted = scene_->setup;
     workspace.selectCell({0, wanted.selectedBlock().row});
     workspace.selectBlock(wanted.selectedBlock());
-    if (wanted.element) {
-        workspace.selectElement(wanted.selectedElement());
-    }
 }
 
 void LessonPlayer::giveBack() {

@@ -1,13 +1,14 @@
 #include "app/lessons/lessons_panel.h"
 
 #include <QBoxLayout>
-#include <QFileDialog>
 #include <QLabel>
 #include <QListWidget>
 #include <QPushButton>
 
+#include "app/dialogs/file_choosers.h"
 #include "app/lessons/lesson_page.h"
 #include "app/lessons/lesson_player.h"
+#include "app/workspace/file_text.h"
 #include "widgets/text.h"
 
 namespace quantlens {
@@ -46,10 +47,8 @@ LessonsPanel::LessonsPanel(WindowHost& host, QWidget* parent)
     connect(list_, &QListWidget::itemClicked, this, startItem);
     connect(list_, &QListWidget::itemActivated, this, startItem);
     connect(open, &QPushButton::clicked, this, [this] {
-        const QString path = QFileDialog::getOpenFileName(this, tr("Open a lesson"), {}, tr("Lessons (*.json)"));
-        if (!path.isEmpty()) {
-            startFromList(path);
-        }
+        askToOpen(this, tr("Open a lesson"), tr("Lessons (*.json)"),
+                  [this](const std::filesystem::path& path) { startFromList(fromPath(path)); });
     });
     connect(player_, &LessonPlayer::changed, this, [this] {
         const bool stopped = player_->state() == LessonPlayer::State::Stopped;
@@ -79,13 +78,13 @@ void LessonsPanel::refreshList() {
         item->setToolTip(plainTooltip(lesson.summary));
     }
     list_->setCurrentRow(current);
-    QStringList messages;
-    for (const LessonLibrary::Problem& problem :
-         std::span(library.problems).first(std::min<std::size_t>(library.problems.size(), 2))) {
-        messages << "⚠ " + problem.message;
+    // Only the first, since more would leave the list no room.
+    QString message = library.problems.empty() ? QString() : "⚠ " + library.problems.front().message;
+    if (const std::int64_t more = std::ssize(library.problems) - 1; more > 0) {
+        message += '\n' + tr("“quantlens lessons” names the faults in %1.").arg(countText(more, tr("more file")));
     }
-    problems_->setText(messages.join('\n'));
-    problems_->setVisible(!messages.isEmpty());
+    problems_->setText(message);
+    problems_->setVisible(!message.isEmpty());
 }
 
 void LessonsPanel::startFromList(const QString& idOrPath) {

@@ -1,5 +1,6 @@
 #include "widgets/block_grids.h"
 
+#include <QComboBox>
 #include <QTest>
 
 #include <atomic>
@@ -148,16 +149,20 @@ private slots:
         QCOMPARE(grids.leftGrid().source()->label({4, 0}), "✓");
         QCOMPARE(grids.leftGrid().source()->label({4, 2}), "←4,0");
         grids.setSelectedBlock(BlockIndex{4, 2});
-        QCOMPARE(grids.rightGrid().marks().at(0).cell, (Cell{0, 4}));
+        QCOMPARE(grids.rightGrid().mark().value().cell, (Cell{0, 4}));
         grids.setSelectedBlock(BlockIndex{4, 0});
-        QVERIFY(grids.rightGrid().marks().empty());
+        QVERIFY(!grids.rightGrid().mark());
     }
 
     void aDenseWeightGetsOneGridOfMagnitudes() {
         const TensorView weight = randomWeight(formatNamed("F16"), {5, 7});
-        const ShownGrids grids(weight);
+        ShownGrids grids(weight);
         QVERIFY(grids.rightGrid().isHidden());
         QCOMPARE(gridValue(grids.leftGrid(), {4, 6}), weight.get({4, 6}));
+        const auto* chooser = grids.findChild<QComboBox*>();
+        QCOMPARE(chooser->currentText(), "largest |w|");
+        grids.setWeight(randomWeight(formatNamed("Q8_0"), {5, 96}));
+        QCOMPARE(chooser->currentText(), "input block");
     }
 };
 

@@ -20,6 +20,7 @@
 #include "tests/support/suites.h"
 #include "widgets/block_motion.h"
 #include "widgets/plots/plot.h"
+#include "widgets/text.h"
 
 namespace quantlens::test {
 
@@ -56,6 +57,23 @@ struct Classroom {
     LessonsPanel& panel = *window.findChild<LessonsPanel*>();
     LessonPlayer& player = panel.player();
 };
+
+/// Every block format that its faults apply to, and the shapes in which orders coincide or mirror each other.
+std::vector<LessonSetup> learnersVariantsOf(const LessonSetup& setup) {
+    std::vector<LessonSetup> variants;
+    for (const Format* format : allFormats()) {
+        const auto applies = [format](const Fault* fault) { return fault->appliesTo(*format); };
+        if (format->isPacked() && std::ranges::all_of(setup.settings.faults, applies)) {
+            LessonWeight& weight = variants.emplace_back(setup).weight;
+            weight = {format, std::min<std::int64_t>(weight.out, 17), std::min<std::int64_t>(weight.blocks, 4),
+                      weight.values};
+        }
+    }
+    for (const auto& [out, blocks] : {std::pair(1, 1), {1, 4}, {6, 1}, {4, 4}}) {
+        variants.emplace_back(setup).change({{"out", out}, {"blocks", blocks}});
+    }
+    return variants;
+}
 
 Lesson lessonWith(const char* before, const char* after) {
     return parseLesson("mine", QByteArray(kTeachersLesson).replace(before, after));
@@ -124,6 +142,46 @@ private slots:
             room.press("next");
         }
         QCOMPARE(room.player.state(), LessonPlayer::State::Stopped);
+    }
+
+    void everyStepAnswersForAnyFormatAndShape_data() { everyStepMakesGoodItsClaim_data(); }
+    void everyStepAnswersForAnyFormatAndShape() {
+        QFETCH(const QString, id);
+        // Making them takes longer than the steps do.
+        std::map<std::tuple<const Format*, std::int64_t, std::int64_t, LessonValues>, WeightPtr> weights;
+        LessonSetup own;
+        const Lesson lesson = LessonLibrary::load().find(id);
+        for (const LessonStep& step : lesson.steps) {
+            own.change(step.changes);
+            for (const LessonSetup& setup : learnersVariantsOf(own)) {
+                Progress progress;
+                const LessonWeight& spec = setup.weight;
+                WeightPtr& weight = weights[{spec.format, spec.out, spec.blocks, spec.values}];
+                const LessonScene scene = stageStep(step, setup, weight, progress);
+                weight = scene.record.weight;
+                const Facts& facts = scene.facts;
+                const auto isRight = [&](const Statement& choice) { return choice.holds(facts); };
+                const QString where =
+                    QString("%1, %2 %3")
+                        .arg(step.title, toQString(spec.format->name), toQString(spec.shape().toString()));
+                QVERIFY2(step.choices.empty() || std::ranges::count_if(step.choices, isRight) == 1, qPrintable(where));
+                QVERIFY2(step.claim.holds(facts) || !step.otherwise.isEmpty(),
+                         qPrintable(where + ": " + step.whyNot(facts)));
+            }
+        }
+    }
+
+    void aWrongPredictionIsToldTheAnswer() {
+        Classroom room;
+        room.start("inside-a-block");
+        QVERIFY(!room.window.workspace().selection().element);
+        room.panel.findChild<QRadioButton*>()->click();
+        room.press("next");
+        QCOMPARE(room.shown("prediction"),
+                 "✗ You predicted: In the high nibble of the same byte\nAnswer: In the low nibble of the next byte");
+        room.panel.findChild<QComboBox*>()->setCurrentText("IQ2_XXS");
+        room.wait();
+        QVERIFY(room.shown("prediction").endsWith("Answer: Somewhere else"));
     }
 
     void theMissingKernelGivesThePublishedFigures() {
@@ -247,6 +305,17 @@ private slots:
         VERIFY_ERROR(lessonWith("q5_0", "Q8_0"), "zero-point-missing");
         VERIFY_ERROR(lessonWith("q5_0", "F16"), "F16 has none");
         VERIFY_ERROR(lessonWith("\"claim\": \"{diverged} diverge\",", ""), "\"claim\" is missing");
+        VERIFY_ERROR(lessonWith("\"One\"", "“One”"), "line 3 is not JSON, near '");
+        VERIFY_ERROR(lessonWith("\"One\"", "“One”"), "“One”");
+        VERIFY_ERROR(parseLesson("mine", "{\r\r,}"), "line 3");
+        VERIFY_ERROR(lessonWith("\"claim\"", "\"text\": \"more\", \"claim\""), "'text' stands twice");
+        VERIFY_ERROR(lessonWith("\"claim\"", R"("beside": {"format": "Q8_0"}, "claim")"), "\"beside\": the fault");
+        VERIFY_ERROR(lessonWith("\"out\": 3", "\"relayouts\": 1"), "do not go together");
+        for (const char* condition : {"kernel == reference", "error < 0,01", "error < 1%", "N > 1 and B > 1"}) {
+            VERIFY_ERROR(lessonWith("diverged>0", condition), "is not a condition");
+        }
+        QCOMPARE(fillIn("if (b) { y += { N }; }", {{"N", {"6"}}}), "if (b) { y += 6; }");
+        VERIFY_ERROR(parseLesson("mine", " \n"), "empty");
         VERIFY_ERROR(parseLesson("mine", "[]"), "one object");
     }
 };

@@ -46,7 +46,7 @@ private slots:
         const BlockGrid grid = user.workspace.weight()->view.storage().grid();
         const BlockIndex misread =
             grid.blockAt(BlockOrder::Canonical, grid.slotOf(BlockOrder::InputBlockMajor, *selection.block));
-        QCOMPARE(user.window.grids().leftGrid().marks().at(0).cell, Cell(misread.row, misread.block));
+        QCOMPARE(user.window.grids().leftGrid().mark().value().cell, Cell(misread.row, misread.block));
 
         user.press(Qt::Key_F8);
         QCOMPARE(selection.cell, Cell(3, 8));

@@ -40,19 +40,30 @@ QRect CanvasPainter::cellAreaIn(const QRect& bounds, const QFont& font, std::int
     return bounds.adjusted(left, titleHeight + kCanvasMargin, -kCanvasMargin, -3 * metrics.height() - 7);
 }
 
-void CanvasPainter::paintLine(const QString& text, const QColor& color, int top, int height) const {
-    const QRect line(kCanvasMargin, top, area.right() + 1 - kCanvasMargin, height);
+QRect CanvasPainter::lineBelowAxis(int index) const {
+    const int line = painter.fontMetrics().height();
+    return {kCanvasMargin, area.bottom() + 3 + line + index * (line + 2), area.right() + 1 - kCanvasMargin, line};
+}
+
+void CanvasPainter::paintLine(const QRect& line, const QString& text, const QColor& color) const {
     painter.setPen(color);
     painter.drawText(line, Qt::AlignVCenter, painter.fontMetrics().elidedText(text, Qt::ElideRight, line.width()));
 }
 
 void CanvasPainter::paintTitle(const QString& title, const QColor& color) const {
-    paintLine(title, color, 0, area.top() - 2);
+    paintLine({kCanvasMargin, 0, area.right() + 1 - kCanvasMargin, area.top() - 2}, title, color);
 }
 
-void CanvasPainter::paintCaption(const QString& caption, const QColor& color) const {
-    const int line = painter.fontMetrics().height();
-    paintLine(caption, color, area.bottom() + 5 + 2 * line, line);
+void CanvasPainter::paintCaption(const QString& caption, const QColor& color, const QString& markName) const {
+    QRect line = lineBelowAxis(1);
+    if (!markName.isEmpty()) {
+        const int left = line.right() - painter.fontMetrics().horizontalAdvance(markName);
+        paintLine(line.adjusted(left - line.left(), 0, 2, 0), markName, theme.text);
+        const QRect sample(left - 2 * kLegendGap - 12, line.center().y() - 3, 12, 8);
+        paintBox(sample, Qt::DotLine, 2);
+        line.setRight(sample.left() - 2 * kLegendGap);
+    }
+    paintLine(line, caption, color);
 }
 
 void CanvasPainter::paintCells() const {
@@ -159,8 +170,7 @@ void CanvasPainter::paintAxes() const {
 
 void CanvasPainter::paintLegend() const {
     const QFontMetrics metrics = painter.fontMetrics();
-    const QRect line(kCanvasMargin, area.bottom() + 3 + metrics.height(), area.right() + 1 - kCanvasMargin,
-                     metrics.height());
+    const QRect line = lineBelowAxis(0);
     std::vector<LegendEntry> entries = CellColors(source.layout(), picture.range, theme).legend();
     if (picture.hasNan) {
         entries.push_back({{}, {theme.nan}, "NaN"});
@@ -198,7 +208,7 @@ void CanvasPainter::paintLegend() const {
     }
 }
 
-void CanvasPainter::paintOutline(Cell cell, Qt::PenStyle style, double width, const QString& text) const {
+void CanvasPainter::paintOutline(Cell cell, Qt::PenStyle style, double width) const {
     const QRectF exact = viewport.toScreen(cell);
     const QRectF bounds = area;
     if (!exact.intersects(bounds)) {
@@ -210,20 +220,16 @@ void CanvasPainter::paintOutline(Cell cell, Qt::PenStyle style, double width, co
     box.moveCenter(shown.center());
     box.moveLeft(std::max(bounds.left(), std::min(box.left(), bounds.right() - box.width())));
     box.moveTop(std::max(bounds.top(), std::min(box.top(), bounds.bottom() - box.height())));
+    paintBox(box, style, width);
+}
+
+void CanvasPainter::paintBox(const QRectF& box, Qt::PenStyle style, double width) const {
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(QPen(Qt::black, width + 2, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
     painter.drawRect(box);
     painter.setPen(QPen(Qt::white, width, style, Qt::FlatCap, Qt::MiterJoin));
     painter.drawRect(box);
-    if (!text.isEmpty()) {
-        QRectF tag({}, painter.fontMetrics().size(0, text) + QSize(8, 2));
-        tag.moveLeft(std::max<double>(area.left(), std::min(box.left(), area.right() - tag.width())));
-        tag.moveTop(box.bottom() + 3 + tag.height() < area.bottom() ? box.bottom() + 3 : box.top() - 3 - tag.height());
-        painter.fillRect(tag, theme.text);
-        painter.setPen(theme.background);
-        painter.drawText(tag, Qt::AlignCenter, text);
-    }
     painter.restore();
 }
 

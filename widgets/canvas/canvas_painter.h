@@ -26,13 +26,15 @@ struct CanvasPainter {
     void paintAxes() const;
     /// The columns' title and the legend share the line below the axis.
     void paintLegend() const;
-    /// On the last line.
-    void paintCaption(const QString& caption, const QColor& color) const;
+    /// On the last line, which ends with the key to the dotted outline if that has a name.
+    void paintCaption(const QString& caption, const QColor& color, const QString& markName) const;
     /// In both black and white, so that it shows on any colour, and large enough to find however small the cell is.
-    void paintOutline(Cell cell, Qt::PenStyle style, double width, const QString& text = {}) const;
+    void paintOutline(Cell cell, Qt::PenStyle style, double width) const;
 
 private:
-    void paintLine(const QString& text, const QColor& color, int top, int height) const;
+    [[nodiscard]] QRect lineBelowAxis(int index) const;
+    void paintLine(const QRect& line, const QString& text, const QColor& color) const;
+    void paintBox(const QRectF& box, Qt::PenStyle style, double width) const;
     void paintCellLines() const;
     void paintCellLabels() const;
 };

@@ -41,7 +41,7 @@ void CellCanvas::setSource(std::shared_ptr<const CellSource> source) {
     selected_ = sameSize ? ifHeld(selected_) : std::nullopt;
     hovered_ = sameSize ? ifHeld(hovered_) : std::nullopt;
     if (!sameSize) {
-        marks_.clear();
+        mark_.reset();
     }
     layOut();
     update();
@@ -68,8 +68,8 @@ void CellCanvas::setHoveredCell(std::optional<Cell> cell) {
     update();
 }
 
-void CellCanvas::setMarks(std::vector<Mark> marks) {
-    marks_ = std::move(marks);
+void CellCanvas::setMark(std::optional<Mark> mark) {
+    mark_ = std::move(mark);
     update();
 }
 
@@ -147,7 +147,7 @@ void CellCanvas::paintContent(QPainter& painter) {
         footer = error.what();
     }
     painter.setClipping(false);
-    frame.paintCaption(footer, hovered_ || selected_ ? theme.text : theme.mutedText);
+    frame.paintCaption(footer, hovered_ || selected_ ? theme.text : theme.mutedText, mark_ ? mark_->text : QString());
 
     if (hovered_) {
         frame.paintOutline(*hovered_, Qt::SolidLine, 1);
@@ -155,8 +155,8 @@ void CellCanvas::paintContent(QPainter& painter) {
     if (selected_) {
         frame.paintOutline(*selected_, Qt::SolidLine, 2);
     }
-    for (const Mark& mark : marks_) {
-        frame.paintOutline(mark.cell, Qt::DotLine, 2, mark.text);
+    if (mark_) {
+        frame.paintOutline(mark_->cell, Qt::DotLine, 2);
     }
 }
 

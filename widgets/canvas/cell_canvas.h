@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <optional>
-#include <vector>
 
 #include "widgets/canvas/viewport.h"
 #include "widgets/view.h"
@@ -18,7 +17,7 @@ class CellCanvas : public View {
     Q_OBJECT
 
 public:
-    /// A cell that is outlined with dashes, and named.
+    /// A cell that is outlined with dots, and named beside the caption.
     struct Mark {
         Cell cell;
         QString text;
@@ -36,14 +35,14 @@ public:
     /// These three emit no signal.
     void setSelectedCell(std::optional<Cell> cell);
     void setHoveredCell(std::optional<Cell> cell);
-    void setMarks(std::vector<Mark> marks);
+    void setMark(std::optional<Mark> mark);
     /// These two do, as when the user selects or points.
     void select(Cell cell);
     void hover(std::optional<Cell> cell);
     [[nodiscard]] std::optional<Cell> cellAt(QPointF point) const;
     [[nodiscard]] std::optional<Cell> selectedCell() const { return selected_; }
     [[nodiscard]] std::optional<Cell> hoveredCell() const { return hovered_; }
-    [[nodiscard]] const std::vector<Mark>& marks() const { return marks_; }
+    [[nodiscard]] const std::optional<Mark>& mark() const { return mark_; }
     /// The line under the cells: what the hovered cell is, or else the selected one.
     [[nodiscard]] QString caption() const;
 
@@ -83,7 +82,7 @@ private:
     QString title_;
     std::optional<Cell> selected_;
     std::optional<Cell> hovered_;
-    std::vector<Mark> marks_;
+    std::optional<Mark> mark_;
 };
 
 }  // namespace quantlens

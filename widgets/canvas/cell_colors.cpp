@@ -80,6 +80,9 @@ std::vector<LegendEntry> CellColors::legend() const {
         case CellScale::Index:
             return {bar("0", 0, levelOf(top_), countText(static_cast<std::int64_t>(top_)))};
         case CellScale::Magnitude:
+            if (top_ == 0) {
+                return {bar({}, 0, 0, "0")};
+            }
             return {bar("0", 0, kLevels / 2 - 1, numberText(top_ * std::pow(0.5F, 1 / exponent_), 2)),
                     bar({}, kLevels / 2, kLevels - 1, numberText(top_, 3))};
         case CellScale::Excess:

@@ -57,7 +57,7 @@ QString BlockSource::describe(Cell cell) const {
         const std::optional<BlockIndex> other = values_->blocksRead(block);
         text += other ? " · got " + pairText(other->row, other->block) : " · got no block of this weight";
     } else if (layout().scale == CellScale::Magnitude) {
-        text += " · " + numberText(values_->valueOf(block));
+        text += " · " + layout().legendTitle + ' ' + numberText(values_->valueOf(block));
     }
     return text;
 }

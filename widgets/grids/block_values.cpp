@@ -42,7 +42,9 @@ CellLayout BlockValues::layoutOf(std::size_t grid) const {
     CellLayout layout{.columns = placement.slotsPerRow(),
                       .rowTitle = "output row",
                       .columnTitle = format.isPacked() ? "input block" : "input",
-                      .legendTitle = format.isPacked() ? toQString(nameIn(kGridColorings, coloring)) : "|w|"};
+                      .legendTitle = !format.isPacked() && coloring == GridColoring::LargestWeight
+                                         ? "|w|"
+                                         : toQString(nameIn(kGridColorings, coloring))};
     layout.rows = ceilDiv(blocks.count(), layout.columns);
     layout.missingAtEnd = layout.rows * layout.columns - blocks.count();
     if (placement.wrappedAs == BlockOrder::InputBlockMajor) {

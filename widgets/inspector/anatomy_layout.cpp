@@ -58,7 +58,8 @@ AnatomyLayout::AnatomyLayout(const BlockAnatomy& anatomy, const QFont& font, int
             if (count == 0 || (count > kMostItemsOfShortField) != longOnes) {
                 continue;
             }
-            int widest = metrics.horizontalAdvance("00");
+            // Short numbers with no air between them would read as one long one.
+            int widest = metrics.horizontalAdvance("000");
             for (int item = 0; item < count; ++item) {
                 widest = std::max(widest, metrics.horizontalAdvance(itemText(anatomy, {field, item})));
             }

@@ -46,6 +46,8 @@ public:
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
 protected:
+    /// Only while the model is being reset.
+    void setColumn(int index, TableColumn column) { columns_[index] = std::move(column); }
     [[nodiscard]] virtual int size() const = 0;
     [[nodiscard]] virtual TableCell cell(int row, int column) const = 0;
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <ranges>
 #include <span>
 
 #include "widgets/text.h"
@@ -16,6 +17,8 @@ namespace {
 constexpr std::array kSeriesMarkers{
     QCPScatterStyle::ssDisc,  QCPScatterStyle::ssSquare, QCPScatterStyle::ssTriangle,        QCPScatterStyle::ssDiamond,
     QCPScatterStyle::ssCross, QCPScatterStyle::ssPlus,   QCPScatterStyle::ssTriangleInverted};
+
+constexpr std::array kSeriesDashes{Qt::DashLine, Qt::DotLine, Qt::DashDotLine};
 
 /// Writes numbers as the rest of the window does, and on a short logarithmic axis also ticks at 2 and 5.
 class PlainLogTicker : public QCPAxisTickerLog {
@@ -108,10 +111,11 @@ void addPlotGuide(QCustomPlot& plot, QPointF first, QPointF second) {
 void addPlotNote(QCustomPlot& plot, const QString& note) {
     QCPItemText* item = addPlotText(plot, note, {}, Qt::AlignRight | Qt::AlignBottom);
     item->setTextAlignment(Qt::AlignRight);
-    item->setPadding({0, 0, 2, 5});
+    item->setPadding({2, 0, 2, 0});
+    item->setBrush(plot.legend->brush());
     item->setColor(Theme(plot.palette()).mutedText);
     item->position->setType(QCPItemPosition::ptAxisRectRatio);
-    item->position->setCoords(1, 1);
+    item->position->setCoords(1, 0.98);
 }
 
 }  // namespace
@@ -121,10 +125,12 @@ Chart lineChart(const PlotAxis& x, const PlotAxis& y, std::vector<PlotSeries> se
         setUpAxis(*plot.xAxis, x);
         setUpAxis(*plot.yAxis, y);
         std::size_t marked = 0;
+        std::size_t dashed = 0;
         for (const PlotSeries& one : all) {
             QCPGraph* graph = addPlotPoints(plot, one.name, one.points);
             if (one.style == PlotSeries::Style::DashedLine) {
-                graph->setPen(QPen(Theme(plot.palette()).mutedText, 1, Qt::DashLine));
+                graph->setPen(
+                    QPen(Theme(plot.palette()).mutedText, 1.4, kSeriesDashes[dashed++ % kSeriesDashes.size()]));
                 continue;
             }
             // The first six of the category colours are those that show as thin lines on both palettes.
@@ -156,14 +162,21 @@ Chart barChart(const QString& valueTitle, std::vector<PlotBar> bars) {
     const int leastLines = static_cast<int>(bars.size()) + kLinesOfAxis;
     const auto build = [valueTitle, all = std::move(bars)](QCustomPlot& plot) {
         const Theme theme(plot.palette());
-        setUpAxis(*plot.xAxis, {valueTitle});
+        const auto [least, most] = std::ranges::minmax(all | std::views::transform(&PlotBar::value));
+        // A few long bars would leave the others slivers that cannot be compared.
+        const bool logarithmic = least > 0 && most > 20 * least;
+        const double base = logarithmic ? least / 2 : 0;
+        setUpAxis(*plot.xAxis,
+                  {logarithmic ? QObject::tr("%1 (logarithmic)").arg(valueTitle) : valueTitle, logarithmic});
         QCPBars* ordinary = addPlotBars(plot.yAxis, plot.xAxis, theme.tint(theme.accent, 0.25), 0.86);
         QCPBars* chosen = addPlotBars(plot.yAxis, plot.xAxis, theme.tint(theme.accent, 0.5), 0.86);
+        ordinary->setBaseValue(base);
+        chosen->setBaseValue(base);
         double row = 0;
         // Names lie on their bars: beside the axis, kernel names would leave the bars no room.
         for (const PlotBar& bar : all) {
-            (bar.highlighted ? chosen : ordinary)->addData(row, bar.value);
-            addPlotText(plot, (bar.highlighted ? "▶ " : "") + bar.text + "   " + bar.name, {0, row++},
+            (bar.highlighted ? chosen : ordinary)->addData(row, bar.value - base);
+            addPlotText(plot, (bar.highlighted ? "▶ " : "") + bar.text + "   " + bar.name, {base, row++},
                         Qt::AlignLeft | Qt::AlignVCenter);
         }
         // A lone bar would otherwise fill the plot.
@@ -172,8 +185,7 @@ Chart barChart(const QString& valueTitle, std::vector<PlotBar> bars) {
         plot.yAxis->setRangeReversed(true);
         plot.yAxis->setTicks(false);
         plot.yAxis->grid()->setVisible(false);
-        plot.xAxis->rescale();
-        plot.xAxis->setRange(0, plot.xAxis->range().upper * 1.03);
+        plot.xAxis->setRange(base, most * 1.03);
     };
     return {build, leastLines};
 }

@@ -100,7 +100,7 @@ void RunPlot::showStatistics() {
     QStringList notes;
     const std::int64_t plotted = std::ssize(statistics.agreeing) + std::ssize(statistics.diverged);
     if (kind_ == Kind::TruthAgainstKernel && plotted < statistics.cells - statistics.notFinite) {
-        notes << tr("%1 of\n%2").arg(countText(plotted), countText(statistics.cells, "cell"));
+        notes << tr("%1 of %2\ncells drawn").arg(countText(plotted), countText(statistics.cells));
     }
     if (statistics.notFinite > 0) {
         notes << tr("%1 NaN or Inf left out").arg(countText(statistics.notFinite));
