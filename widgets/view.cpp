@@ -57,7 +57,7 @@ QImage View::toImage() {
     const int position = bar->value();
     scrolledPart_->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     resize(whole);
-    const QImage image = grab().toImage();
+    QImage image = grab().toImage();
     resize(shown);
     scrolledPart_->setVerticalScrollBarPolicy(Qt::ScrollBarAsNeeded);
     settle();

@@ -101,7 +101,7 @@ QLayout* LessonPage::makeWeightControls() {
     connect(format_, &QComboBox::currentTextChanged, this,
             [this](const QString& name) { player_.change({{"format", name}}); });
     add(0, tr("Format"), format_, tr("The weight's format"));
-    out_ = addNumber(1, tr("Rows N"), "out", kMostLessonOutputs, tr("N, the weight's output rows"));
+    out_ = addNumber(1, tr("Outputs N"), "out", kMostLessonOutputs, tr("N, the weight's output rows"));
     blocks_ = addNumber(2, tr("Blocks B"), "blocks", kMostLessonBlocks, tr("B, the blocks in each row"));
     return grid;
 }
@@ -184,7 +184,7 @@ void LessonPage::addQuestion(QVBoxLayout& body) {
         outlineIndicator(*button);
         button->setAccessibleName(fillIn(choice.text, player_.facts()));
         auto* row = new QHBoxLayout;
-        row->setSpacing(2);
+        row->setSpacing(5);
         row->addWidget(button, 0, Qt::AlignTop);
         row->addWidget(new ChoiceText(button), 1);
         body.addLayout(row);
@@ -202,9 +202,8 @@ void LessonPage::addResult(QVBoxLayout& body) {
     const bool holds = step.claim.holds(facts);
     // Before the text, which was written for the lesson's own run.
     if (!holds) {
-        body.addWidget(
-            calloutLabel(tr("⚠ This run differs from the one that the text below tells of: %1").arg(step.whyNot(facts)),
-                         theme.warning, theme, "otherwise"));
+        body.addWidget(calloutLabel(tr("⚠ The step comes out differently here: %1").arg(step.whyNot(facts)),
+                                    theme.warning, theme, "otherwise"));
     }
     QLabel* text = paragraphLabel(fillIn(step.text, facts));
     text->setObjectName("text");

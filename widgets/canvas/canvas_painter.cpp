@@ -60,7 +60,7 @@ void CanvasPainter::paintCaption(const QString& caption, const QColor& color, co
         const int left = line.right() - painter.fontMetrics().horizontalAdvance(markName);
         paintLine(line.adjusted(left - line.left(), 0, 2, 0), markName, theme.text);
         const QRect sample(left - 2 * kLegendGap - 12, line.center().y() - 3, 12, 8);
-        paintBox(sample, Qt::DotLine, 2);
+        paintBox(sample, Qt::DotLine, 1);
         line.setRight(sample.left() - 2 * kLegendGap);
     }
     paintLine(line, caption, color);
