@@ -3,78 +3,46 @@
 #include "core/kernels/simd/int8_dot.h"
 #include "core/kernels/simd/tile_supply.h"
 
-/// Packed weights times int8 activations. One row takes its codes straight from the tiles, a few rows share them in
-/// registers, and many rows share them in a panel.
+/// Packed weights times int8 activations. A few rows take their codes straight from the tiles, and many rows share them
+/// in a panel.
 namespace quantlens::simd {
 
 /// Adds the products of a run with all of the panel's rows to `sums`, which are those of the run's first band.
 using RunProducts = void (*)(TileRun run, const Panel& panel, const RoundedSlab* x, std::int64_t rowStride,
                              float* sums);
 
-template <class V, const Format& F>
-[[gnu::flatten]] void addOneRowProducts(TileRun run, const Panel& /*panel*/, const RoundedSlab* x,
-                                        std::int64_t /*rowStride*/, float* sums) {
+template <class V, const Format& F, int Rows>
+[[gnu::flatten, gnu::noinline]] void addTileProducts(TileRun run, const RoundedSlab* x, std::int64_t rowStride,
+                                                     float* sums, std::int64_t bandStride) {
     forEachTile<F>(run, [&](const std::byte* tile, const std::byte* ahead, std::int64_t band, std::int64_t firstSlab) {
-        auto* bandSums = reinterpret_cast<typename V::Floats*>(sums) + band * V::kParts;
-        typename V::Floats totals[V::kParts];
-        unrolled<V::kParts>([&]<int Part>() { totals[Part] = bandSums[Part]; });
+        auto* bandSums = reinterpret_cast<typename V::Floats*>(sums + band * bandStride);
         forEachSlab<V, F>(tile, ahead, [&](const auto& slab) {
-            addSlabProducts<V, int8LoopOf<V>(F), 1, V::kParts>(slab, afresh<V>(x) + firstSlab++, 0, totals, 0);
+            addSlabProducts<V, int8LoopOf<V>(F), Rows, V::kParts>(slab, afresh<V>(x) + firstSlab++, rowStride,
+                                                                  afresh<V>(bandSums), 0);
         });
-        unrolled<V::kParts>([&]<int Part>() { bandSums[Part] = totals[Part]; });
     });
 }
 
-/// One vector's worth of a slab, held in registers.
-template <class V, SlabShape Shape>
-struct HeldSlab {
-    typename V::Words quads[kSlabQuads];
-    typename V::Floats scales[Shape.groups];
-    typename V::Floats offsets[Shape.groups];
+/// How many rows share one reading of a tile. The loop over a tile is unrolled, and a long one soon outgrows the CPU's
+/// cache of decoded instructions.
+consteval int rowsPerTileReading(const Format& format) {
+    if (format.blockSize <= 2 * kSlabSize) {
+        return 4;
+    }
+    return format.field(Role::Code).slices[1].width == 0 && format.levels.empty() ? 3 : 2;
+}
 
-    template <int Quad>
-    [[nodiscard]] typename V::Words codes(int /*vector*/) const {
-        return quads[Quad];
-    }
-    template <int Group>
-    [[nodiscard]] typename V::Floats scale(int /*vector*/) const {
-        return scales[Group];
-    }
-    template <int Group>
-    [[nodiscard]] typename V::Floats offset(int /*vector*/) const {
-        return offsets[Group];
-    }
-};
+/// Where unpacking costs little more than a load, doing it again beats storing a panel. Measured on AVX2.
+consteval int mostRowsWithoutPanel(const Format& format) {
+    const Field& codes = format.field(Role::Code);
+    const bool isCheap = format.blockSize == kSlabSize && codes.slices[1].width == 0;
+    return rowsPerTileReading(format) * (isCheap ? codes.width() / 2 : 1);
+}
 
 template <class V, const Format& F>
-[[gnu::flatten]] void addFewRowsProducts(TileRun run, const Panel& panel, const RoundedSlab* x, std::int64_t rowStride,
-                                         float* sums) {
-    constexpr SlabShape kShape = slabShapeOf(F);
-    const std::int64_t bandVectors = panel.rows * V::kParts;
-    forEachTile<F>(run, [&](const std::byte* tile, const std::byte* ahead, std::int64_t band, std::int64_t firstSlab) {
-        auto* const bandSums = reinterpret_cast<typename V::Floats*>(sums) + band * bandVectors;
-        forEachSlab<V, F>(tile, ahead, [&](const auto& slab) {
-#pragma GCC unroll 2
-            for (int part = 0; part < V::kParts; ++part) {
-                HeldSlab<V, kShape> held;
-                unrolled<kShape.groups>([&]<int Group>() {
-                    held.scales[Group] = slab.template scale<Group>(part);
-                    if constexpr (kShape.hasOffset) {
-                        held.offsets[Group] = slab.template offset<Group>(part);
-                    }
-                });
-                unrolled<kSlabQuads>(
-                    [&]<int Quad>() { held.quads[Quad] = V::pinned(slab.template codes<Quad>(part)); });
-                const RoundedSlab* inputs = afresh<V>(x) + firstSlab;
-                auto* sum = bandSums + part;
-                do {
-                    addSlabProducts<V, int8LoopOf<V>(F), 1, 1>(held, inputs, 0, sum, 0);
-                    inputs += rowStride;
-                    sum += V::kParts;
-                } while (sum < bandSums + bandVectors);
-            }
-            ++firstSlab;
-        });
+void addRunProducts(TileRun run, const Panel& panel, const RoundedSlab* x, std::int64_t rowStride, float* sums) {
+    forRowGroups<rowsPerTileReading(F)>(panel.rows, [&]<int Rows>(std::int64_t row) {
+        addTileProducts<V, F, Rows>(run, x + row * rowStride, rowStride, sums + row * kTileRows, panel.bandStride);
     });
 }
 
@@ -96,7 +64,7 @@ template <class V, Int8Loop Loop, int Rows>
         auto* bandSums = reinterpret_cast<typename V::Floats*>(sums) + band * bandStride;
         for (std::int64_t slab = 0; slab < slabs; ++slab) {
             const UnpackedSlabs<V, Loop.slab> current{weights + band * slabs + slab, slabs};
-            addSlabProducts<V, Loop, Rows, V::kInt8Bands * V::kParts>(current, x + slab, rowStride, bandSums,
+            addSlabProducts<V, Loop, Rows, V::kInt8Bands * V::kParts>(current, x + slab, rowStride, afresh<V>(bandSums),
                                                                       bandStride);
         }
     }
@@ -130,11 +98,8 @@ template <class V, const Format& F>
 void int8Kernel(const KernelCall& call, Rectangle cells, std::byte* memory) {
     Scratch& scratch = *reinterpret_cast<Scratch*>(memory);
     if constexpr (kIsReadDirectly<F>) {
-        // Measured on AVX2, where whole-byte codes gain least from a panel.
-        constexpr int kFewRows = codeRangeOf(F).largest > 127 ? 12 : 6;
-        if (call.rows <= kFewRows) {
-            const RunProducts addProducts = call.rows == 1 ? addOneRowProducts<V, F> : addFewRowsProducts<V, F>;
-            multiplyInt8Runs<V>(kCodec<V, F>, addProducts, call, cells, scratch);
+        if (call.rows <= mostRowsWithoutPanel(F)) {
+            multiplyInt8Runs<V>(kCodec<V, F>, addRunProducts<V, F>, call, cells, scratch);
             return;
         }
     }

@@ -118,8 +118,12 @@ private:
             const Words word = piece<kPiece>();
             if constexpr (F.field(R).encoding == Encoding::Base3) {
                 return base3Digits<kPowersOfThree[kSlice.digit(First, 1)]>(word);
+            } else if constexpr (kSpacing == 8 && kBit != kSlice.shift) {
+                // Masking first makes the load part of the same instruction, which the compiler would undo.
+                constexpr std::uint32_t kStoredMask = inEachByte(((1U << kSlice.width) - 1) << kBit);
+                return moved<kBit, kSlice.shift, ~0U>(V::pinned(word & kStoredMask));
             } else if constexpr (kSpacing == 8) {
-                return moved<kBit, kSlice.shift, kMask>(word);
+                return word & kMask;
             } else if constexpr (kSpacing == 1) {
                 constexpr int kValue = (1 << kSlice.shift) * F.field(R).multiplier;
                 return V::template whereSet<0x08040201U << (kBit % 8), kValue>(
