@@ -1,5 +1,7 @@
 # Tests run more threads than there may be cores, and a spinning thread would hold up the one that it waits for.
 set(test_environment QT_QPA_PLATFORM=offscreen OMP_WAIT_POLICY=passive)
+# Qt Test would attach a debugger to a test that crashes, and that can hang.
+list(APPEND test_environment QTEST_DISABLE_STACK_DUMP=1)
 set(CMAKE_AUTOMOC OFF)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)

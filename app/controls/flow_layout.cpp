@@ -32,7 +32,11 @@ int FlowLayout::flow(const QRect& rect, bool moveItems) const {
     const int lineHeight = minimumSize().height();
     QPoint at = rect.topLeft();
     for (QLayoutItem* item : items_) {
-        const int width = item->sizeHint().width();
+        int width = item->sizeHint().width();
+        // The last item gives up some width, if it can, before it takes a line of its own.
+        if (const int room = rect.right() + 1 - at.x(); item == items_.back() && room >= item->minimumSize().width()) {
+            width = std::min(width, room);
+        }
         if (at.x() > rect.left() && at.x() + width > rect.right() + 1) {
             at = {rect.left(), at.y() + lineHeight + kLineGap};
         }

@@ -4,8 +4,6 @@
 
 #include <functional>
 
-class QStyleOptionComboBox;
-
 namespace quantlens {
 
 /// Looks like the combo boxes beside it, but opens a menu, for a choice that is more than one item of a list.
@@ -19,14 +17,15 @@ public:
     /// Long words are cut short.
     void setWords(const QString& words) { setText(QString(words).replace('&', "&&")); }
 
-    [[nodiscard]] QSize sizeHint() const override;
-    [[nodiscard]] QSize minimumSizeHint() const override { return sizeHint(); }
+    [[nodiscard]] QSize sizeHint() const override { return sizeFor(36); }
+    [[nodiscard]] QSize minimumSizeHint() const override { return sizeFor(10); }
 
 protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
-    [[nodiscard]] QStyleOptionComboBox look() const;
+    [[nodiscard]] QString words() const;
+    [[nodiscard]] QSize sizeFor(int mostCharacters) const;
 };
 
 }  // namespace quantlens

@@ -19,6 +19,7 @@
 #include "core/io/arrays.h"
 #include "core/kernels/cpu_features.h"
 #include "core/support/text.h"
+#include "widgets/indicator_style.h"
 #include "widgets/plots/plot.h"
 
 namespace quantlens {
@@ -69,6 +70,7 @@ QLayout* BenchmarkPage::makeControls() {
     provider_->setItemData(provider_->count() - 1, {});
     shape_->setFixedWidth(fontMetrics().horizontalAdvance("128256x14336") + 12);
     rows_->setFixedWidth(fontMetrics().horizontalAdvance(rows_->text()) + 24);
+    outlineIndicator(*cold_);
     cold_->setToolTip(tr("Rotate through more copies of the weight than any cache holds, as a decode step does"));
 
     auto* flow = new FlowLayout;

@@ -26,8 +26,8 @@ RunBar::RunBar(Workspace& workspace, KernelSession& kernels)
       precision_(new QComboBox),
       provider_(new QComboBox),
       packs_(new MenuBox([this](QMenu& menu) { fillPackMenu(menu, workspace_); })),
-      fault_(new MenuBox([this](QMenu& menu) { fillFaultMenu(menu, workspace_); })),
-      threads_(makeThreadsBox()) {
+      threads_(makeThreadsBox()),
+      fault_(new MenuBox([this](QMenu& menu) { fillFaultMenu(menu, workspace_); })) {
     rows_->setRange(1, kMostTypedRows);
     order_->addItem(tr("as loaded"));
     addChoices(*order_, kBlockOrders);
@@ -75,9 +75,9 @@ void RunBar::layOut() {
     add(tr("Packs"), packs_,
         tr("Pack: a set of kernels that is registered together. Without the pack for the weight's order, the call "
            "falls back to the reference kernel."));
+    add(tr("Threads"), threads_, terms::kThreads);
     add(tr("Fault"), fault_,
         tr("Fault: a known kernel bug, replayed on purpose so that you can see what it looks like."));
-    add(tr("Threads"), threads_, terms::kThreads);
 
     auto* run = new QPushButton(tr("▶ Run"));
     run->setAccessibleName(tr("Run"));

@@ -39,8 +39,8 @@ private:
     QComboBox* precision_;
     QComboBox* provider_;
     MenuBox* packs_;
-    MenuBox* fault_;
     QSpinBox* threads_;
+    MenuBox* fault_;
     int builtInProviders_ = 0;
 };
 

@@ -35,9 +35,16 @@ RunPane::RunPane(Content content) : heading_(new ElidedLabel) {
 void RunPane::setRun(const RunPtr& record, const RunPtr& other) {
     heading_->setVisible(record && other);
     if (record && other) {
-        const bool sameWeight = record->weight == other->weight;
-        heading_->setText(runLead(*record),
-                          (sameWeight ? QString() : nameText(record->weight->name) + ", ") + runDetails(*record));
+        // Whatever tells the two apart comes first, since the end may be cut.
+        QStringList details;
+        if (record->weight->name != other->weight->name) {
+            details << nameText(record->weight->name);
+        }
+        if (record->activationText() != other->activationText()) {
+            details << nameText(record->activationText());
+        }
+        details << runDetails(*record);
+        heading_->setText(runLead(*record), details.join(", "));
     }
     if (std::exchange(run_, record) != record) {
         drawn_ = false;

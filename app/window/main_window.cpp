@@ -206,6 +206,7 @@ void MainWindow::addResultTab(QWidget* view, const QString& title) {
     reveal(Panel::Grids);
     ResultTabs& results = pages_->matmul().results();
     results.setCurrentIndex(results.addTab(view, title));
+    new Spotlight(*view);
 }
 
 void MainWindow::startAudit() {

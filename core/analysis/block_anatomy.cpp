@@ -125,14 +125,15 @@ std::string BlockAnatomy::describe(FieldItem item) const {
         if (!slice->holds(item.item)) {
             continue;
         }
+        const std::string member = slice->name == field.name ? "" : fmt::format("{}, ", slice->name);
         const std::string place = placeOfBits(slice->bitOf(item.item), slice->width);
         const std::uint64_t bits = (stored >> slice->shift) & (~std::uint64_t{0} >> (64 - slice->width));
         if (field.encoding == Encoding::Base3) {
-            places.push_back(fmt::format("{}, base-3 digit {} of {}", slice->name, slice->digit(item.item, 1), place));
+            places.push_back(fmt::format("{}base-3 digit {} of {}", member, slice->digit(item.item, 1), place));
         } else if (slice->width % 8 == 0) {
-            places.push_back(fmt::format("{}, {} = 0x{:0{}x}", slice->name, place, bits, slice->width / 4));
+            places.push_back(fmt::format("{}{} = 0x{:0{}x}", member, place, bits, slice->width / 4));
         } else {
-            places.push_back(fmt::format("{}, {} = {:0{}b}", slice->name, place, bits, slice->width));
+            places.push_back(fmt::format("{}{} = {:0{}b}", member, place, bits, slice->width));
         }
     }
     return fmt::format("{} = {}: {}", nameOf(item), anatomyNumber(valueOf(item)), fmt::join(places, "; "));

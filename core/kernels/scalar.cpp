@@ -5,6 +5,7 @@
 #include "core/format/descriptions.h"
 #include "core/format/table.h"
 #include "core/kernels/providers.h"
+#include "core/support/arithmetic.h"
 #include "core/tensor/storage.h"
 
 // Plain float32 loops for any CPU. The order of their additions is SKaiNET's, whose recorded results they match bit
@@ -17,6 +18,10 @@ constexpr std::int64_t kScalarRunLength = 2048;
 /// Activation rows that share one decoding of a block.
 constexpr std::int64_t kScalarRows = 32;
 
+/// One number for each of four activation rows. Each addition to a sum waits for the one before, so four rows take no
+/// longer than one.
+using FourRows = float __attribute__((vector_size(16)));
+
 /// A way of adding takes either the numbers or the weights, and only that one is filled in.
 struct ScalarBlock {
     UnpackedBlock numbers;
@@ -24,21 +29,21 @@ struct ScalarBlock {
     std::int64_t size;
 };
 
-float addInElementOrder(const ScalarBlock& block, const float* x, float sum) {
+FourRows addInElementOrder(const ScalarBlock& block, const FourRows* x, FourRows sum) {
     for (std::int64_t i = 0; i < block.size; ++i) {
         sum += x[i] * block.weights[i];
     }
     return sum;
 }
 
-float addScalingEachProduct(const ScalarBlock& block, const float* x, float sum) {
+FourRows addScalingEachProduct(const ScalarBlock& block, const FourRows* x, FourRows sum) {
     for (int i = 0; i < 32; ++i) {
         sum += x[i] * static_cast<float>(block.numbers.levels[i]) * block.numbers.scales[0];
     }
     return sum;
 }
 
-float addInByteOrder(const ScalarBlock& block, const float* x, float sum) {
+FourRows addInByteOrder(const ScalarBlock& block, const FourRows* x, FourRows sum) {
     for (int byte = 0; byte < 16; ++byte) {
         for (const int i : {byte, byte + 16}) {
             sum += x[i] * static_cast<float>(block.numbers.levels[i]) * block.numbers.scales[0];
@@ -47,17 +52,17 @@ float addInByteOrder(const ScalarBlock& block, const float* x, float sum) {
     return sum;
 }
 
-float addInPairs(const ScalarBlock& block, const float* x, float sum) {
+FourRows addInPairs(const ScalarBlock& block, const FourRows* x, FourRows sum) {
     for (int i = 0; i < 16; ++i) {
         sum += x[i] * block.weights[i] + x[i + 16] * block.weights[i + 16];
     }
     return sum;
 }
 
-float addBySubBlocks(const ScalarBlock& block, const float* x, float sum) {
+FourRows addBySubBlocks(const ScalarBlock& block, const FourRows* x, FourRows sum) {
     for (int group = 0; group < 8; ++group) {
-        float products = 0;
-        float inputs = 0;
+        FourRows products{};
+        FourRows inputs{};
         for (int i = 32 * group; i < 32 * (group + 1); ++i) {
             products += x[i] * static_cast<float>(block.numbers.levels[i]);
             inputs += x[i];
@@ -69,7 +74,7 @@ float addBySubBlocks(const ScalarBlock& block, const float* x, float sum) {
     return sum;
 }
 
-using AddBlock = float (*)(const ScalarBlock&, const float*, float);
+using AddBlock = FourRows (*)(const ScalarBlock&, const FourRows*, FourRows);
 
 enum class ScalarInput : std::uint8_t { Numbers, Weights };
 
@@ -100,29 +105,50 @@ void readScalarBlock(const KernelCall& call, std::int64_t out, std::int64_t colu
     }
 }
 
+/// A run of the inputs of some rows, as [group of four rows][column].
+struct ScalarRun {
+    std::int64_t firstRow;
+    std::int64_t rows;
+    std::int64_t firstColumn;
+    std::int64_t columns;
+    FourRows* inputs;
+};
+static_assert(kScalarRows * kScalarRunLength * std::int64_t{sizeof(float)} <= kScratchBytes);
+
+void readScalarRun(const KernelCall& call, const ScalarRun& run) {
+    const float* x = static_cast<const float*>(call.x) + run.firstRow * call.in + run.firstColumn;
+    for (std::int64_t row = 0; row < roundUp(run.rows, 4); ++row) {
+        for (std::int64_t column = 0; column < run.columns; ++column) {
+            run.inputs[row / 4 * run.columns + column][row % 4] = row < run.rows ? x[row * call.in + column] : 0;
+        }
+    }
+}
+
 template <AddBlock Add, ScalarInput Input>
-void scalarKernel(const KernelCall& call, Rectangle cells, std::byte* /*scratch*/) {
+void addScalarRun(const KernelCall& call, const ScalarRun& run, std::int64_t out) {
     ScalarBlock block;
-    for (std::int64_t firstRow = cells.firstRow; firstRow < cells.endRow; firstRow += kScalarRows) {
-        const std::int64_t rows = std::min(kScalarRows, cells.endRow - firstRow);
-        const float* x = static_cast<const float*>(call.x) + firstRow * call.in;
-        for (std::int64_t out = cells.firstOut; out < cells.endOut; ++out) {
-            std::array<float, kScalarRows> totals{};
-            for (std::int64_t run = 0; run < call.in; run += kScalarRunLength) {
-                std::array<float, kScalarRows> sums{};
-                for (std::int64_t column = run; column < std::min(run + kScalarRunLength, call.in);
-                     column += block.size) {
-                    readScalarBlock(call, out, column, Input, block);
-                    for (std::int64_t row = 0; row < rows; ++row) {
-                        sums[row] = Add(block, x + row * call.in + column, sums[row]);
-                    }
-                }
-                for (std::int64_t row = 0; row < rows; ++row) {
-                    totals[row] += sums[row];
-                }
-            }
-            for (std::int64_t row = 0; row < rows; ++row) {
-                call.y[(firstRow + row) * call.out + out] = totals[row];
+    std::array<FourRows, kScalarRows / 4> sums{};
+    for (std::int64_t column = 0; column < run.columns; column += block.size) {
+        readScalarBlock(call, out, run.firstColumn + column, Input, block);
+        for (std::int64_t group = 0; 4 * group < run.rows; ++group) {
+            sums[group] = Add(block, run.inputs + group * run.columns + column, sums[group]);
+        }
+    }
+    for (std::int64_t row = 0; row < run.rows; ++row) {
+        float& y = call.y[(run.firstRow + row) * call.out + out];
+        y = (run.firstColumn == 0 ? 0 : y) + sums[row / 4][row % 4];
+    }
+}
+
+template <AddBlock Add, ScalarInput Input>
+void scalarKernel(const KernelCall& call, Rectangle cells, std::byte* scratch) {
+    for (std::int64_t row = cells.firstRow; row < cells.endRow; row += kScalarRows) {
+        for (std::int64_t column = 0; column < call.in; column += kScalarRunLength) {
+            const ScalarRun run{row, std::min(kScalarRows, cells.endRow - row), column,
+                                std::min(kScalarRunLength, call.in - column), reinterpret_cast<FourRows*>(scratch)};
+            readScalarRun(call, run);
+            for (std::int64_t out = cells.firstOut; out < cells.endOut; ++out) {
+                addScalarRun<Add, Input>(call, run, out);
             }
         }
     }
