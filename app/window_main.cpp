@@ -13,11 +13,11 @@
 
 #include "app/commands/commands.h"
 #include "app/window/main_window.h"
-#include "app/workspace/file_text.h"
 #include "app/workspace/workspace.h"
 #include "core/io/arrays.h"
 #include "core/io/sample_model.h"
 #include "core/support/text.h"
+#include "widgets/base/file_text.h"
 
 namespace quantlens {
 namespace {

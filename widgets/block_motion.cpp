@@ -7,9 +7,9 @@
 
 #include <cmath>
 
+#include "widgets/base/text.h"
 #include "widgets/canvas/cell_colors.h"
 #include "widgets/grids/block_placement.h"
-#include "widgets/text.h"
 
 namespace quantlens {
 namespace {

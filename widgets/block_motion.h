@@ -3,7 +3,7 @@
 #include <QVariantAnimation>
 
 #include "core/tensor/block_grid.h"
-#include "widgets/view.h"
+#include "widgets/base/view.h"
 
 class QSlider;
 class QToolButton;

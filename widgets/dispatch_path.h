@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "core/dispatch/trace.h"
-#include "widgets/view.h"
+#include "widgets/base/view.h"
 
 class QPushButton;
 

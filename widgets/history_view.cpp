@@ -10,10 +10,10 @@
 
 #include <cmath>
 
+#include "widgets/base/table_style.h"
+#include "widgets/base/text.h"
+#include "widgets/base/theme.h"
 #include "widgets/models/table_model.h"
-#include "widgets/table_style.h"
-#include "widgets/text.h"
-#include "widgets/theme.h"
 
 namespace quantlens {
 

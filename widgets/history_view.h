@@ -2,7 +2,7 @@
 
 #include "core/analysis/cell_history.h"
 #include "core/analysis/run.h"
-#include "widgets/view.h"
+#include "widgets/base/view.h"
 
 class QLabel;
 class QTableView;

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "widgets/text.h"
+#include "widgets/base/text.h"
 
 namespace quantlens {
 namespace {

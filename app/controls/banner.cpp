@@ -8,8 +8,8 @@
 #include <QToolButton>
 
 #include "core/support/text.h"
-#include "widgets/text.h"
-#include "widgets/theme.h"
+#include "widgets/base/text.h"
+#include "widgets/base/theme.h"
 
 namespace quantlens {
 

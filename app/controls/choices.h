@@ -7,7 +7,7 @@
 
 #include "core/format/format.h"
 #include "core/support/names.h"
-#include "widgets/text.h"
+#include "widgets/base/text.h"
 
 class QSpinBox;
 

@@ -2,7 +2,7 @@
 
 #include <QPainter>
 
-#include "widgets/text.h"
+#include "widgets/base/text.h"
 
 namespace quantlens {
 

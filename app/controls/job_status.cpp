@@ -6,7 +6,7 @@
 #include <QToolButton>
 
 #include "app/workspace/jobs.h"
-#include "widgets/text.h"
+#include "widgets/base/text.h"
 
 namespace quantlens {
 namespace {

@@ -4,7 +4,7 @@
 #include <QPainter>
 #include <QTimer>
 
-#include "widgets/theme.h"
+#include "widgets/base/theme.h"
 
 namespace quantlens {
 

@@ -8,9 +8,9 @@
 #include <algorithm>
 #include <tuple>
 
+#include "widgets/base/table_style.h"
+#include "widgets/base/theme.h"
 #include "widgets/models/table_model.h"
-#include "widgets/table_style.h"
-#include "widgets/theme.h"
 
 namespace quantlens {
 namespace {

@@ -6,10 +6,10 @@
 
 #include "app/controls/elided_label.h"
 #include "app/workspace/dropped_files.h"
-#include "app/workspace/file_text.h"
 #include "app/workspace/workspace.h"
 #include "core/io/arrays.h"
-#include "widgets/text.h"
+#include "widgets/base/file_text.h"
+#include "widgets/base/text.h"
 
 namespace quantlens {
 

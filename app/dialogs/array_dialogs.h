@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <optional>
 
-#include "app/dialogs/file_choosers.h"
 #include "app/dialogs/form_dialog.h"
+#include "app/dialogs/path_field.h"
 #include "core/tensor/shape.h"
 
 class QLineEdit;

@@ -7,7 +7,7 @@
 
 #include "app/controls/banner.h"
 #include "core/support/error.h"
-#include "widgets/text.h"
+#include "widgets/base/text.h"
 
 namespace quantlens {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/dialogs/file_choosers.h"
 #include "app/dialogs/form_dialog.h"
+#include "app/dialogs/path_field.h"
 
 class QComboBox;
 class QLineEdit;

@@ -9,7 +9,7 @@
 #include "app/lessons/lesson_scene.h"
 #include "core/analysis/block_anatomy.h"
 #include "core/support/text.h"
-#include "widgets/text.h"
+#include "widgets/base/text.h"
 
 namespace quantlens {
 namespace {

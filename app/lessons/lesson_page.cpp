@@ -10,9 +10,9 @@
 #include <QSpinBox>
 
 #include "app/lessons/lesson_player.h"
-#include "widgets/indicator_style.h"
-#include "widgets/text.h"
-#include "widgets/theme.h"
+#include "widgets/base/indicator_style.h"
+#include "widgets/base/text.h"
+#include "widgets/base/theme.h"
 
 namespace quantlens {
 namespace {

@@ -5,7 +5,7 @@
 #include "core/analysis/activation.h"
 #include "core/analysis/run.h"
 #include "core/format/table.h"
-#include "widgets/block_grids.h"
+#include "widgets/grids/block_grids.h"
 
 namespace quantlens {
 

@@ -5,11 +5,11 @@
 #include <QListWidget>
 #include <QPushButton>
 
-#include "app/dialogs/file_choosers.h"
 #include "app/lessons/lesson_page.h"
 #include "app/lessons/lesson_player.h"
-#include "app/workspace/file_text.h"
-#include "widgets/text.h"
+#include "widgets/base/file_dialogs.h"
+#include "widgets/base/file_text.h"
+#include "widgets/base/text.h"
 
 namespace quantlens {
 

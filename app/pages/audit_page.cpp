@@ -6,11 +6,11 @@
 #include <QTableView>
 
 #include "app/controls/tables.h"
-#include "app/workspace/file_text.h"
 #include "app/workspace/workspace.h"
 #include "core/support/text.h"
+#include "widgets/base/file_text.h"
+#include "widgets/base/text.h"
 #include "widgets/models/audit_model.h"
-#include "widgets/text.h"
 
 namespace quantlens {
 

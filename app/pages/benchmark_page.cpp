@@ -19,7 +19,7 @@
 #include "core/io/arrays.h"
 #include "core/kernels/cpu_features.h"
 #include "core/support/text.h"
-#include "widgets/indicator_style.h"
+#include "widgets/base/indicator_style.h"
 #include "widgets/plots/plot.h"
 
 namespace quantlens {

@@ -10,8 +10,8 @@
 #include "app/panels/selection_links.h"
 #include "app/panels/weight_header.h"
 #include "app/workspace/workspace.h"
-#include "widgets/block_grids.h"
 #include "widgets/dispatch_path.h"
+#include "widgets/grids/block_grids.h"
 
 namespace quantlens {
 

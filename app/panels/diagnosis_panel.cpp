@@ -9,8 +9,8 @@
 #include "app/workspace/insight.h"
 #include "app/workspace/kernel_session.h"
 #include "app/workspace/workspace.h"
-#include "widgets/text.h"
-#include "widgets/theme.h"
+#include "widgets/base/text.h"
+#include "widgets/base/theme.h"
 
 namespace quantlens {
 

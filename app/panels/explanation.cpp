@@ -5,7 +5,7 @@
 #include <map>
 
 #include "core/support/text.h"
-#include "widgets/text.h"
+#include "widgets/base/text.h"
 
 namespace quantlens {
 namespace {

@@ -1,7 +1,7 @@
 #include "app/panels/metadata_models.h"
 
-#include "app/workspace/file_text.h"
-#include "widgets/text.h"
+#include "widgets/base/file_text.h"
+#include "widgets/base/text.h"
 
 namespace quantlens {
 

@@ -6,10 +6,10 @@
 
 #include "app/controls/tables.h"
 #include "app/panels/metadata_models.h"
-#include "app/workspace/file_text.h"
 #include "app/workspace/workspace.h"
 #include "core/support/text.h"
-#include "widgets/text.h"
+#include "widgets/base/file_text.h"
+#include "widgets/base/text.h"
 
 namespace quantlens {
 

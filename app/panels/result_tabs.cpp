@@ -9,11 +9,11 @@
 #include "app/controls/menu_box.h"
 #include "app/panels/run_pane.h"
 #include "app/panels/run_views.h"
-#include "app/workspace/file_text.h"
 #include "app/workspace/workspace.h"
+#include "widgets/base/file_text.h"
+#include "widgets/base/text.h"
 #include "widgets/maps.h"
 #include "widgets/plots/plot.h"
-#include "widgets/text.h"
 
 namespace quantlens {
 

@@ -6,9 +6,9 @@
 
 #include <limits>
 
-#include "app/workspace/file_text.h"
 #include "app/workspace/workspace.h"
-#include "widgets/text.h"
+#include "widgets/base/file_text.h"
+#include "widgets/base/text.h"
 
 namespace quantlens {
 namespace {

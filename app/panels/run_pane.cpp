@@ -4,7 +4,7 @@
 
 #include "app/controls/elided_label.h"
 #include "app/panels/run_views.h"
-#include "app/workspace/file_text.h"
+#include "widgets/base/file_text.h"
 #include "widgets/maps.h"
 #include "widgets/plots/run_plots.h"
 

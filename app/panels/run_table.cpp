@@ -8,8 +8,8 @@
 #include <QTableView>
 
 #include "app/controls/tables.h"
-#include "app/workspace/file_text.h"
 #include "app/workspace/workspace.h"
+#include "widgets/base/file_text.h"
 #include "widgets/models/run_model.h"
 
 namespace quantlens {

@@ -1,9 +1,9 @@
 #include "app/panels/run_views.h"
 
-#include "app/workspace/file_text.h"
+#include "widgets/base/file_text.h"
+#include "widgets/base/text.h"
 #include "widgets/dispatch_path.h"
 #include "widgets/models/run_model.h"
-#include "widgets/text.h"
 
 namespace quantlens {
 

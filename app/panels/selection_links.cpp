@@ -2,7 +2,7 @@
 
 #include "app/workspace/insight.h"
 #include "app/workspace/workspace.h"
-#include "widgets/block_grids.h"
+#include "widgets/grids/block_grids.h"
 #include "widgets/history_view.h"
 #include "widgets/inspector/block_inspector.h"
 

@@ -9,7 +9,7 @@
 
 #include "app/panels/tensor_tree_model.h"
 #include "app/workspace/workspace.h"
-#include "widgets/text.h"
+#include "widgets/base/text.h"
 
 namespace quantlens {
 

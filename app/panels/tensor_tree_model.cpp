@@ -6,8 +6,8 @@
 #include <tuple>
 #include <unordered_map>
 
-#include "app/workspace/file_text.h"
-#include "widgets/text.h"
+#include "widgets/base/file_text.h"
+#include "widgets/base/text.h"
 
 namespace quantlens {
 namespace {

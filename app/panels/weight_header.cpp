@@ -9,9 +9,9 @@
 #include "app/controls/choices.h"
 #include "app/controls/elided_label.h"
 #include "app/controls/flow_layout.h"
-#include "app/workspace/file_text.h"
 #include "app/workspace/workspace.h"
 #include "core/format/encode.h"
+#include "widgets/base/file_text.h"
 
 namespace quantlens {
 

@@ -7,7 +7,7 @@
 
 #include <utility>
 
-#include "widgets/theme.h"
+#include "widgets/base/theme.h"
 
 namespace quantlens {
 namespace {

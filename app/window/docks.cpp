@@ -5,7 +5,7 @@
 #include <QMainWindow>
 #include <QTabWidget>
 
-#include "widgets/text.h"
+#include "widgets/base/text.h"
 
 namespace quantlens {
 

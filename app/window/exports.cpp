@@ -5,15 +5,15 @@
 #include <QRegularExpression>
 #include <QStandardPaths>
 
-#include "app/dialogs/file_choosers.h"
-#include "app/workspace/file_text.h"
 #include "app/workspace/insight.h"
 #include "app/workspace/kernel_session.h"
 #include "app/workspace/repeat_command.h"
 #include "app/workspace/workspace.h"
 #include "core/analysis/case_export.h"
 #include "core/io/gguf_writer.h"
-#include "widgets/text.h"
+#include "widgets/base/file_dialogs.h"
+#include "widgets/base/file_text.h"
+#include "widgets/base/text.h"
 
 namespace quantlens {
 namespace {

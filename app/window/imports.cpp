@@ -6,8 +6,9 @@
 #include "app/dialogs/kernel_dialog.h"
 #include "app/dialogs/raw_dump_dialog.h"
 #include "app/workspace/dropped_files.h"
-#include "app/workspace/file_text.h"
 #include "app/workspace/workspace.h"
+#include "widgets/base/file_dialogs.h"
+#include "widgets/base/file_text.h"
 
 namespace quantlens {
 namespace {

@@ -24,8 +24,8 @@
 #include "app/window/notices.h"
 #include "app/window/pages.h"
 #include "app/window/session.h"
-#include "app/workspace/file_text.h"
-#include "widgets/block_grids.h"
+#include "widgets/base/file_text.h"
+#include "widgets/grids/block_grids.h"
 #include "widgets/history_view.h"
 #include "widgets/inspector/block_inspector.h"
 

@@ -10,10 +10,10 @@
 #include "app/controls/sight.h"
 #include "app/window/main_window.h"
 #include "app/window/session.h"
-#include "app/workspace/file_text.h"
 #include "core/io/sample_model.h"
+#include "widgets/base/file_text.h"
+#include "widgets/base/text.h"
 #include "widgets/inspector/block_inspector.h"
-#include "widgets/text.h"
 
 namespace quantlens {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "app/controls/banner.h"
 #include "app/workspace/workspace.h"
-#include "widgets/text.h"
+#include "widgets/base/text.h"
 
 namespace quantlens {
 

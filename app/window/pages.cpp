@@ -11,8 +11,8 @@
 #include "app/panels/run_table.h"
 #include "app/panels/weight_header.h"
 #include "app/window/session.h"
-#include "widgets/block_grids.h"
 #include "widgets/dispatch_path.h"
+#include "widgets/grids/block_grids.h"
 
 namespace quantlens {
 namespace {

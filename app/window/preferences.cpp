@@ -2,7 +2,7 @@
 
 #include <QSettings>
 
-#include "widgets/text.h"
+#include "widgets/base/text.h"
 
 namespace quantlens {
 

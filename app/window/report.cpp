@@ -5,7 +5,7 @@
 #include "app/panels/explanation.h"
 #include "app/workspace/repeat_command.h"
 #include "core/kernels/cpu_features.h"
-#include "widgets/text.h"
+#include "widgets/base/text.h"
 
 namespace quantlens {
 namespace {

@@ -1,11 +1,11 @@
 #include "app/window/report_figures.h"
 
 #include "app/panels/run_views.h"
+#include "widgets/base/drawing_threads.h"
+#include "widgets/base/theme.h"
 #include "widgets/dispatch_path.h"
-#include "widgets/drawing_threads.h"
 #include "widgets/maps.h"
 #include "widgets/plots/run_plots.h"
-#include "widgets/theme.h"
 
 namespace quantlens {
 

@@ -5,9 +5,9 @@
 
 #include <algorithm>
 
-#include "app/workspace/file_text.h"
 #include "core/io/arrays.h"
 #include "core/io/model.h"
+#include "widgets/base/file_text.h"
 
 namespace quantlens {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <QFileInfo>
 
-#include "app/workspace/file_text.h"
 #include "app/workspace/workspace.h"
 #include "core/io/sample_model.h"
+#include "widgets/base/file_text.h"
 
 namespace quantlens {
 namespace {

@@ -1,8 +1,8 @@
 // The model, the weight and the settings. workspace_runs.cpp has the runs and the selection.
 #include "app/workspace/workspace.h"
 
-#include "app/workspace/file_text.h"
-#include "widgets/text.h"
+#include "widgets/base/file_text.h"
+#include "widgets/base/text.h"
 
 namespace quantlens {
 namespace {

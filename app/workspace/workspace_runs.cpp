@@ -1,8 +1,8 @@
 // The runs and the selection. workspace.cpp has the model, the weight and the settings.
-#include "app/workspace/file_text.h"
 #include "app/workspace/workspace.h"
 #include "core/io/arrays.h"
-#include "widgets/text.h"
+#include "widgets/base/file_text.h"
+#include "widgets/base/text.h"
 
 namespace quantlens {
 namespace {

@@ -15,15 +15,15 @@
 
 #include "app/window/main_window.h"
 #include "app/window/session.h"
-#include "app/workspace/file_text.h"
 #include "app/workspace/workspace.h"
 #include "core/analysis/synthetic_weight.h"
 #include "core/format/table.h"
 #include "core/io/gguf_writer.h"
 #include "core/io/sample_model.h"
 #include "tests/support/test_files.h"
-#include "widgets/block_grids.h"
+#include "widgets/base/file_text.h"
 #include "widgets/canvas/cell_canvas.h"
+#include "widgets/grids/block_grids.h"
 
 namespace quantlens::test {
 namespace {

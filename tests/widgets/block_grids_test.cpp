@@ -1,4 +1,4 @@
-#include "widgets/block_grids.h"
+#include "widgets/grids/block_grids.h"
 
 #include <QComboBox>
 #include <QTest>

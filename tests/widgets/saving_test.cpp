@@ -11,12 +11,12 @@
 #include "tests/support/random_tensors.h"
 #include "tests/support/suites.h"
 #include "tests/widgets/pixels.h"
-#include "widgets/block_grids.h"
+#include "widgets/base/theme.h"
+#include "widgets/grids/block_grids.h"
 #include "widgets/history_view.h"
 #include "widgets/inspector/anatomy_view.h"
 #include "widgets/inspector/block_inspector.h"
 #include "widgets/plots/plot.h"
-#include "widgets/theme.h"
 
 namespace quantlens::test {
 namespace {

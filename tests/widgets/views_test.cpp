@@ -14,15 +14,15 @@
 #include "tests/support/suites.h"
 #include "tests/widgets/pixels.h"
 #include "tests/widgets/pointer.h"
-#include "widgets/block_grids.h"
+#include "widgets/base/text.h"
+#include "widgets/base/theme.h"
 #include "widgets/dispatch_path.h"
+#include "widgets/grids/block_grids.h"
 #include "widgets/history_view.h"
 #include "widgets/inspector/anatomy_view.h"
 #include "widgets/inspector/block_inspector.h"
 #include "widgets/maps.h"
 #include "widgets/plots/run_plots.h"
-#include "widgets/text.h"
-#include "widgets/theme.h"
 
 namespace quantlens::test {
 namespace {

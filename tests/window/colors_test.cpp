@@ -34,7 +34,7 @@ public slots:
 
 signals:
     // NOLINTNEXTLINE(readability-identifier-naming): the interface names it
-    void SettingChanged(const QString& group, const QString& key, const QDBusVariant& value);
+    void SettingChanged(const QString& /*group*/, const QString& /*key*/, const QDBusVariant& /*value*/);
 
 private:
     QTemporaryDir folder_;

@@ -5,10 +5,10 @@
 
 #include "app/controls/sight.h"
 #include "app/controls/spotlight.h"
-#include "app/workspace/file_text.h"
 #include "tests/support/suites.h"
 #include "tests/window/window_driver.h"
 #include "tests/window/window_files.h"
+#include "widgets/base/file_text.h"
 
 namespace quantlens::test {
 

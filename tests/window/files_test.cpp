@@ -1,16 +1,17 @@
 #include <QAbstractItemModelTester>
 #include <QApplication>
 #include <QClipboard>
+#include <QMessageBox>
 #include <QProcess>
 #include <QTableView>
 #include <QTreeView>
 
-#include "app/workspace/file_text.h"
 #include "core/io/quantize.h"
 #include "tests/commands/run_command.h"
 #include "tests/support/suites.h"
 #include "tests/window/window_driver.h"
 #include "tests/window/window_files.h"
+#include "widgets/base/file_text.h"
 #include "widgets/canvas/cell_canvas.h"
 
 namespace quantlens::test {
@@ -173,6 +174,26 @@ private slots:
         QVERIFY(!html.contains(fromPath(files.model.parent_path())));
         QCOMPARE(html.count("src=\"data:image/png"), 4);
         QCOMPARE(html.count("src=") + html.count("href="), 4);
+    }
+
+    void theMenuSavesAMapAndAPlotButNeverOverTheModel() {
+        const WindowFiles files;
+        WindowDriver user;
+        user.open(files.folder.write("model.png", WindowFiles::modelBytes(1)));
+        user.click("Run");
+        user.chooseFromMenuBar({"File", "Save a View", "Divergence map", "Save as PNG"});
+        user.answerFileDialog(files.folder / "map");
+        QCOMPARE(QImage(fromPath(files.folder / "map.png")).size(), user.find("Divergence map").size());
+
+        user.press(Qt::ALT | Qt::Key_3);
+        user.chooseFromMenuBar({"File", "Save a View", "Error histogram", "Save as PDF"});
+        user.answerFileDialog(files.folder / "errors");
+        QVERIFY(contentsOfFile(files.folder / "errors.pdf").starts_with("%PDF"));
+
+        user.chooseFromMenuBar({"File", "Save a View", "Error histogram", "Save as PNG"});
+        user.answerFileDialog(files.folder / "model.png");
+        VERIFY_HAS(user.window.findChild<QMessageBox*>()->text(), "never overwritten");
+        QCOMPARE(contentsOfFile(files.folder / "model.png"), WindowFiles::modelBytes(1));
     }
 
     void theCopiedCommandRepeatsARunOnTheSample() {

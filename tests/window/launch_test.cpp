@@ -2,9 +2,9 @@
 #include <QProcess>
 #include <QTest>
 
-#include "app/workspace/file_text.h"
 #include "tests/support/suites.h"
 #include "tests/window/window_files.h"
+#include "widgets/base/file_text.h"
 
 namespace quantlens::test {
 

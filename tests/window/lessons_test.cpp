@@ -18,9 +18,9 @@
 #include "core/io/sample_model.h"
 #include "tests/support/error_of.h"
 #include "tests/support/suites.h"
+#include "widgets/base/text.h"
 #include "widgets/block_motion.h"
 #include "widgets/plots/plot.h"
-#include "widgets/text.h"
 
 namespace quantlens::test {
 

@@ -5,9 +5,9 @@
 #include "tests/support/suites.h"
 #include "tests/window/window_driver.h"
 #include "tests/window/window_files.h"
-#include "widgets/block_grids.h"
 #include "widgets/canvas/cell_canvas.h"
 #include "widgets/dispatch_path.h"
+#include "widgets/grids/block_grids.h"
 #include "widgets/history_view.h"
 #include "widgets/plots/plot.h"
 

@@ -2,12 +2,12 @@
 #include <QClipboard>
 #include <QStandardPaths>
 
-#include "app/workspace/file_text.h"
 #include "tests/support/compiled_kernel.h"
 #include "tests/support/suites.h"
 #include "tests/support/test_files.h"
 #include "tests/window/window_driver.h"
-#include "widgets/block_grids.h"
+#include "widgets/base/file_text.h"
+#include "widgets/grids/block_grids.h"
 
 namespace quantlens::test {
 

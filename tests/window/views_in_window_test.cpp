@@ -1,12 +1,12 @@
 #include <QHeaderView>
 #include <QTableView>
 
-#include "app/workspace/file_text.h"
 #include "tests/support/suites.h"
 #include "tests/window/window_driver.h"
 #include "tests/window/window_files.h"
+#include "widgets/base/file_text.h"
+#include "widgets/base/view.h"
 #include "widgets/models/audit_model.h"
-#include "widgets/view.h"
 
 namespace quantlens::test {
 

@@ -12,8 +12,8 @@
 
 #include "app/controls/banner.h"
 #include "app/controls/sight.h"
-#include "app/workspace/file_text.h"
 #include "core/io/sample_model.h"
+#include "widgets/base/file_text.h"
 #include "widgets/canvas/cell_canvas.h"
 
 namespace quantlens::test {

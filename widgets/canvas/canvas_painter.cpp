@@ -4,8 +4,8 @@
 #include <cmath>
 #include <ranges>
 
+#include "widgets/base/text.h"
 #include "widgets/canvas/cell_colors.h"
-#include "widgets/text.h"
 
 namespace quantlens {
 namespace {

@@ -3,8 +3,8 @@
 #include <memory>
 #include <optional>
 
+#include "widgets/base/view.h"
 #include "widgets/canvas/viewport.h"
-#include "widgets/view.h"
 
 namespace quantlens {
 

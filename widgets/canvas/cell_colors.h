@@ -3,8 +3,8 @@
 #include <array>
 #include <vector>
 
+#include "widgets/base/theme.h"
 #include "widgets/canvas/cell_source.h"
-#include "widgets/theme.h"
 
 namespace quantlens {
 

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
+#include "widgets/base/drawing_threads.h"
 #include "widgets/canvas/cell_colors.h"
-#include "widgets/drawing_threads.h"
 
 namespace quantlens {
 namespace {

@@ -6,8 +6,8 @@
 #include <memory>
 #include <optional>
 
+#include "widgets/base/theme.h"
 #include "widgets/canvas/reduction.h"
-#include "widgets/theme.h"
 
 namespace quantlens {
 

@@ -1,7 +1,7 @@
 #include "widgets/grids/block_source.h"
 
 #include "core/analysis/block_measures.h"
-#include "widgets/text.h"
+#include "widgets/base/text.h"
 
 namespace quantlens {
 

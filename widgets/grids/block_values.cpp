@@ -1,8 +1,8 @@
 #include "widgets/grids/block_values.h"
 
 #include "core/analysis/block_measures.h"
+#include "widgets/base/text.h"
 #include "widgets/canvas/reduction.h"
-#include "widgets/text.h"
 
 namespace quantlens {
 

@@ -9,7 +9,7 @@
 #include <bit>
 
 #include "core/support/arithmetic.h"
-#include "widgets/text.h"
+#include "widgets/base/text.h"
 
 namespace quantlens {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <QPainter>
 
+#include "widgets/base/theme.h"
 #include "widgets/inspector/anatomy_layout.h"
 #include "widgets/inspector/highlight.h"
-#include "widgets/theme.h"
 
 namespace quantlens {
 

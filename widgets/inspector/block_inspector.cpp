@@ -9,8 +9,8 @@
 #include <QToolButton>
 
 #include "core/support/error.h"
+#include "widgets/base/text.h"
 #include "widgets/inspector/anatomy_view.h"
-#include "widgets/text.h"
 
 namespace quantlens {
 namespace {

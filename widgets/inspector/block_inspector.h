@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "core/tensor/storage.h"
-#include "widgets/view.h"
+#include "widgets/base/view.h"
 
 class QLabel;
 

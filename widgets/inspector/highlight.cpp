@@ -3,7 +3,7 @@
 #include <QObject>
 #include <QStringList>
 
-#include "widgets/text.h"
+#include "widgets/base/text.h"
 
 namespace quantlens {
 

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "core/support/text.h"
-#include "widgets/text.h"
+#include "widgets/base/text.h"
 
 namespace quantlens {
 namespace {

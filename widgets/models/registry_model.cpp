@@ -4,7 +4,7 @@
 #include <tuple>
 
 #include "core/format/table.h"
-#include "widgets/text.h"
+#include "widgets/base/text.h"
 
 namespace quantlens {
 

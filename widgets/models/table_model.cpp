@@ -3,8 +3,8 @@
 #include <QGuiApplication>
 #include <QPalette>
 
-#include "widgets/text.h"
-#include "widgets/theme.h"
+#include "widgets/base/text.h"
+#include "widgets/base/theme.h"
 
 namespace quantlens {
 namespace {

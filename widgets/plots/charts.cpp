@@ -8,8 +8,8 @@
 #include <ranges>
 #include <span>
 
-#include "widgets/text.h"
-#include "widgets/theme.h"
+#include "widgets/base/text.h"
+#include "widgets/base/theme.h"
 
 namespace quantlens {
 namespace {

@@ -6,7 +6,7 @@
 #include <QPdfWriter>
 #include <QScrollArea>
 
-#include "widgets/theme.h"
+#include "widgets/base/theme.h"
 
 namespace quantlens {
 namespace {

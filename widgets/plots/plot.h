@@ -1,7 +1,7 @@
 #pragma once
 
+#include "widgets/base/view.h"
 #include "widgets/plots/charts.h"
-#include "widgets/view.h"
 
 class QScrollArea;
 

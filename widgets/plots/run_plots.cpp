@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "widgets/drawing_threads.h"
-#include "widgets/text.h"
+#include "widgets/base/drawing_threads.h"
+#include "widgets/base/text.h"
 
 namespace quantlens {
 namespace {

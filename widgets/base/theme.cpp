@@ -1,4 +1,4 @@
-#include "widgets/theme.h"
+#include "widgets/base/theme.h"
 
 #include <algorithm>
 #include <array>

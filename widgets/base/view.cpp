@@ -1,10 +1,9 @@
-#include "widgets/view.h"
+#include "widgets/base/view.h"
 
 #include <QBoxLayout>
 #include <QBuffer>
 #include <QClipboard>
 #include <QContextMenuEvent>
-#include <QFileDialog>
 #include <QGuiApplication>
 #include <QMenu>
 #include <QMessageBox>
@@ -15,8 +14,10 @@
 
 #include "core/io/output_file.h"
 #include "core/support/error.h"
-#include "widgets/text.h"
-#include "widgets/theme.h"
+#include "widgets/base/file_dialogs.h"
+#include "widgets/base/file_text.h"
+#include "widgets/base/text.h"
+#include "widgets/base/theme.h"
 
 namespace quantlens {
 
@@ -109,15 +110,9 @@ void View::contextMenuEvent(QContextMenuEvent* event) {
 
 void View::addSaveAction(QMenu& menu, const QString& suffix, const std::function<void(const QString&)>& save) {
     menu.addAction(tr("Save as %1…").arg(suffix.toUpper()), this, [this, suffix, save] {
-        auto* dialog =
-            new QFileDialog(this, tr("Save as %1").arg(suffix.toUpper()), {}, suffix.toUpper() + " (*." + suffix + ")");
-        dialog->setAttribute(Qt::WA_DeleteOnClose);
-        dialog->setAcceptMode(QFileDialog::AcceptSave);
-        dialog->setDefaultSuffix(suffix);
-        dialog->selectFile(accessibleName().toLower().replace(QRegularExpression("\\W+"), "-") + '.' + suffix);
-        connect(dialog, &QFileDialog::fileSelected, this,
-                [this, save](const QString& path) { attempt([&] { save(path); }); });
-        dialog->open();
+        const QString name = accessibleName().toLower().replace(QRegularExpression("\\W+"), "-") + '.' + suffix;
+        askToSave(this, tr("Save as %1").arg(suffix.toUpper()), name,
+                  [this, save](const std::filesystem::path& path) { attempt([&] { save(fromPath(path)); }); });
     });
 }
 
@@ -133,7 +128,7 @@ void View::attempt(const std::function<void()>& action) {
 }
 
 void View::writeFile(const QString& path, const QByteArray& contents) {
-    quantlens::writeFile(QFile::encodeName(path).toStdString(), std::string_view(contents.data(), contents.size()));
+    quantlens::writeFile(toPath(path), std::string_view(contents.data(), contents.size()));
 }
 
 QScrollArea* View::makeScrollArea() {

@@ -1,13 +1,13 @@
-#include "widgets/block_grids.h"
+#include "widgets/grids/block_grids.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QLabel>
 #include <QStandardItemModel>
 
+#include "widgets/base/text.h"
 #include "widgets/canvas/cell_canvas.h"
 #include "widgets/grids/block_source.h"
-#include "widgets/text.h"
 
 namespace quantlens {
 namespace {

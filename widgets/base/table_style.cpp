@@ -1,4 +1,4 @@
-#include "widgets/table_style.h"
+#include "widgets/base/table_style.h"
 
 #include <QApplication>
 #include <QHeaderView>

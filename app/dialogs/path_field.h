@@ -3,19 +3,10 @@
 #include <QWidget>
 
 #include <filesystem>
-#include <functional>
 
 class QLineEdit;
 
-/// Ways to ask for a file. None of them blocks.
 namespace quantlens {
-
-using PathHandler = std::function<void(const std::filesystem::path&)>;
-
-void askToOpen(QWidget* parent, const QString& title, const QString& filter, const PathHandler& chosen,
-               const QString& folder = {});
-/// The suffix of `suggestion` is added to a name that has none.
-void askToSave(QWidget* parent, const QString& title, const QString& suggestion, const PathHandler& chosen);
 
 /// A path that is typed, pasted, dropped or browsed for.
 class PathField : public QWidget {

@@ -1,9 +1,9 @@
-#include "app/workspace/file_text.h"
+#include "widgets/base/file_text.h"
 
 #include <QFile>
 
 #include "core/support/text.h"
-#include "widgets/text.h"
+#include "widgets/base/text.h"
 
 namespace quantlens {
 

@@ -1,43 +1,17 @@
-#include "app/dialogs/file_choosers.h"
+#include "app/dialogs/path_field.h"
 
 #include <QBoxLayout>
-#include <QFileDialog>
+#include <QDir>
+#include <QFileInfo>
 #include <QLineEdit>
 #include <QPushButton>
 #include <QUrl>
 
-#include "app/workspace/file_text.h"
 #include "core/support/error.h"
+#include "widgets/base/file_dialogs.h"
+#include "widgets/base/file_text.h"
 
 namespace quantlens {
-namespace {
-
-void openFileDialog(QFileDialog* dialog, const PathHandler& chosen) {
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    QObject::connect(dialog, &QFileDialog::fileSelected, dialog->parent(),
-                     [chosen](const QString& path) { chosen(toPath(path)); });
-    dialog->open();
-}
-
-}  // namespace
-
-void askToOpen(QWidget* parent, const QString& title, const QString& filter, const PathHandler& chosen,
-               const QString& folder) {
-    auto* dialog = new QFileDialog(parent, title, folder, filter);
-    dialog->setFileMode(QFileDialog::ExistingFile);
-    openFileDialog(dialog, chosen);
-}
-
-void askToSave(QWidget* parent, const QString& title, const QString& suggestion, const PathHandler& chosen) {
-    auto* dialog = new QFileDialog(parent, title);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    if (const QString suffix = QFileInfo(suggestion).suffix(); !suffix.isEmpty()) {
-        dialog->setDefaultSuffix(suffix);
-        dialog->setNameFilter(QFileDialog::tr("%1 files (*.%2)").arg(suffix.toUpper(), suffix));
-    }
-    dialog->selectFile(suggestion);
-    openFileDialog(dialog, chosen);
-}
 
 PathField::PathField(const QString& name, const QString& filter, const QString& placeholder) : edit_(new QLineEdit) {
     setAccessibleName(name);

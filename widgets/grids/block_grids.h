@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "core/tensor/tensor_view.h"
+#include "widgets/base/view.h"
 #include "widgets/grids/block_values.h"
-#include "widgets/view.h"
 
 class QComboBox;
 

@@ -1,11 +1,11 @@
-#include "widgets/indicator_style.h"
+#include "widgets/base/indicator_style.h"
 
 #include <QAbstractButton>
 #include <QApplication>
 #include <QProxyStyle>
 #include <QStyleOption>
 
-#include "widgets/theme.h"
+#include "widgets/base/theme.h"
 
 namespace quantlens {
 namespace {

@@ -1,4 +1,4 @@
-#include "widgets/text.h"
+#include "widgets/base/text.h"
 
 #include <QLabel>
 
