@@ -66,7 +66,7 @@ QString diagnosisHtml(const Diagnosis& diagnosis) {
         html += "<p>These operands cannot tell it from " + escapedHtml(idsOf(alternative, " + ")) + ".</p>";
     }
     if (diagnosis.unexplained()) {
-        html += headingHtml("Unexplained") + "<p>No known fault, alone or in a pair, reproduces this output.</p>";
+        html += headingHtml("Unexplained") + paragraphsHtml(diagnosis.whyUnexplained());
     }
     if (!diagnosis.pattern.empty()) {
         html += headingHtml("Where the errors lie") + listHtml(diagnosis.pattern);

@@ -109,6 +109,18 @@ public:
         return found;
     }
 
+    /// Of the single faults that have been replayed in full.
+    [[nodiscard]] FaultSet lackingEvidence() const {
+        FaultSet faults;
+        for (const Candidate& candidate : candidates_) {
+            if (candidate.faults.size() == 1 && candidate.fit && candidate.fit->lacksEvidence &&
+                std::ranges::count(faults, candidate.faults.front()) == 0) {
+                faults.push_back(candidate.faults.front());
+            }
+        }
+        return faults;
+    }
+
 private:
     void screen(Candidate& candidate, Closeness needed) const {
         const MisreadWeight weight(truth_.weight, candidate.misreading);
@@ -212,14 +224,27 @@ Diagnosis diagnose(const GroundTruth& truth, std::span<const float> output, Para
             }
         }
     }
+    if (diagnosis.unexplained()) {
+        diagnosis.suspects = search.lackingEvidence();
+    }
     diagnosis.pattern = describeErrorPattern(truth, output, diagnosis.verdict.arithmetic);
     return diagnosis;
+}
+
+std::string Diagnosis::whyUnexplained() const {
+    if (suspects.empty()) {
+        return "No known fault, alone or in a pair, reproduces this output.";
+    }
+    return fmt::format(
+        "Replaying {} gives this output, but so few cells diverge that it could be chance. More activation rows would "
+        "tell.",
+        idsOf(suspects, " or "));
 }
 
 std::string Diagnosis::text() const {
     std::vector<std::string> paragraphs;
     if (unexplained()) {
-        paragraphs.emplace_back("Cause: unexplained. No known fault, alone or in a pair, reproduces this output.");
+        paragraphs.emplace_back("Cause: unexplained. " + whyUnexplained());
     }
     for (std::size_t i = 0; i < causes.size(); ++i) {
         paragraphs.push_back(

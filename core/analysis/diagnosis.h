@@ -20,10 +20,14 @@ struct Diagnosis {
     Arithmetic arithmetic = Arithmetic::Float32;
     /// Other sets of the same size that these operands cannot tell from `causes`.
     std::vector<FaultSet> alternatives;
+    /// Without a cause: single faults that reproduce the output, in too few cells to rule out chance.
+    FaultSet suspects;
     /// Where the errors lie, a sentence each: rows, columns, period. Empty if no cell diverges.
     std::vector<std::string> pattern;
 
     [[nodiscard]] bool unexplained() const { return verdict.diverged > 0 && causes.empty(); }
+    /// In a sentence or two.
+    [[nodiscard]] std::string whyUnexplained() const;
     /// Everything but the verdict as plain text, in paragraphs. Empty if no cell diverges.
     [[nodiscard]] std::string text() const;
 };

@@ -84,9 +84,9 @@ ReplayFit fitReplay(const Product& replay, Placement placement, const Product& t
             fit.counterexample = placement.sourceOf(i)->column;
         }
     }
-    if (!nextDivergence(placed, output, fit.arithmetic) &&
-        isBeyondChance(truth, placed.tolerances(fit.arithmetic), output)) {
-        fit.closeness = closenessOf(fit.arithmetic);
+    if (!nextDivergence(placed, output, fit.arithmetic)) {
+        fit.lacksEvidence = !isBeyondChance(truth, placed.tolerances(fit.arithmetic), output);
+        fit.closeness = fit.lacksEvidence ? Closeness::Different : closenessOf(fit.arithmetic);
     }
     fit.placement = std::move(placement);
     return fit;

@@ -19,6 +19,8 @@ Closeness closenessOfColumn(const Product& replay, std::int64_t column, const Pl
 struct ReplayFit {
     Closeness closeness = Closeness::Different;
     Arithmetic arithmetic = Arithmetic::Float32;
+    /// Whether it is Different only because the match could be chance.
+    bool lacksEvidence = false;
     /// The sum of squared errors, in units of the int8 tolerance.
     double residual = 0;
     /// A weight row for which the replay is not exact, to screen other candidates on.

@@ -194,6 +194,15 @@ private slots:
         }
     }
 
+    void aMatchOnTooFewCellsIsOnlyASuspect() {
+        const GroundTruth truth = computeGroundTruth(truth_.x.narrow(0, 0, 1), truth_.weight.narrow(0, 0, 2));
+        const Diagnosis diagnosis =
+            diagnose(truth, replayFaults({&faultNamed("last-block-skipped")}, throughInt8(truth.x, 32), truth.weight));
+        QVERIFY(diagnosis.unexplained());
+        QVERIFY2(QString::fromStdString(diagnosis.text()).contains("Replaying last-block-skipped"),
+                 diagnosis.text().c_str());
+    }
+
     void anUnexplainedOutputGetsItsPattern() {
         std::vector<float> y = right_;
         for (std::int64_t i = 0; i < truth_.cellCount(); ++i) {

@@ -19,7 +19,6 @@
 #include "widgets/plots/plot.h"
 
 namespace quantlens::test {
-namespace {
 
 constexpr int kManyBars = 30;
 
@@ -32,6 +31,8 @@ struct LongBarPlot : Plot {
         resize(400, 140);
     }
 };
+
+namespace {
 
 QByteArray contentsOfSaved(const QString& path) {
     QFile file(path);
