@@ -151,8 +151,15 @@ int DispatchPath::stopHeight() const {
 
 QRect DispatchPath::reasonRect() const {
     const int button = remedy_->isHidden() ? 0 : remedy_->sizeHint().width() + kPathMargin;
-    return {kPathMargin + 2, stopHeight() + kPathMargin + 3, width() - 2 * kPathMargin - 2 - button,
-            std::max(2 * QFontMetrics(smallFont()).height(), remedy_->sizeHint().height())};
+    const int room = width() - 2 * kPathMargin - 2 - button;
+    const QFontMetrics metrics(smallFont());
+    const int words = metrics.boundingRect(0, 0, room, 0, Qt::TextWordWrap, reasonText()).height();
+    return {kPathMargin + 2, stopHeight() + kPathMargin + 3, room,
+            std::max(std::clamp(words, 2 * metrics.height(), 4 * metrics.lineSpacing()), remedy_->sizeHint().height())};
+}
+
+QString DispatchPath::reasonText() const {
+    return fallback_ ? tr("Why: %1").arg(toQString(fallback_->reason)) : QString();
 }
 
 QFont DispatchPath::fontOf(const Stop& stop, bool compact) const {
@@ -240,8 +247,7 @@ void DispatchPath::paintContent(QPainter& painter) {
     if (fallback_) {
         painter.setFont(smallFont());
         painter.setPen(theme.text);
-        painter.drawText(reasonRect(), Qt::AlignVCenter | Qt::TextWordWrap,
-                         tr("Why: %1").arg(toQString(fallback_->reason)));
+        painter.drawText(reasonRect(), Qt::AlignVCenter | Qt::TextWordWrap, reasonText());
     }
 }
 
@@ -250,6 +256,10 @@ void DispatchPath::resizeEvent(QResizeEvent* /*event*/) {
     button.moveCenter(reasonRect().center());
     button.moveRight(width() - kPathMargin - 1);
     remedy_->setGeometry(button);
+    if (fallback_) {
+        // The reason may take another number of lines now.
+        updateGeometry();
+    }
 }
 
 bool DispatchPath::event(QEvent* event) {

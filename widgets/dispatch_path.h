@@ -62,6 +62,7 @@ private:
     [[nodiscard]] bool isCompact() const;
     [[nodiscard]] std::vector<QRectF> stopRects() const;
     [[nodiscard]] QRect reasonRect() const;
+    [[nodiscard]] QString reasonText() const;
     [[nodiscard]] int stopHeight() const;
 
     std::vector<Stop> stops_;

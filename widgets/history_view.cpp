@@ -22,13 +22,15 @@ public:
     enum Column : std::uint8_t { BlockColumn, ShareColumn, SumColumn, ReadColumn, ReplayedColumn, ReplayedSumColumn };
 
     explicit HistoryModel(QObject* parent)
-        : TableModel({blockColumn(),
-                      {"Share", "The block's weights times their inputs.", true},
-                      {"Sum", "The true sum up to and with this block.", true},
-                      {"Read", "The block that the fault read in this one's place.", true},
-                      {"Gave", "What the fault added in place of the share.", true},
-                      {"Its sum", "The faulty sum up to and with this block.", true}},
-                     parent) {}
+        : TableModel(
+              {blockColumn(),
+               {"Share", "The block's weights times their inputs.", true},
+               {"Sum", "The true sum up to and with this block.", true},
+               {"Read", "The block that the fault read in this one's place. If it read across several, the first.",
+                true},
+               {"Gave", "What the fault added in place of the share.", true},
+               {"Its sum", "The faulty sum up to and with this block.", true}},
+              parent) {}
 
     void setSteps(std::vector<HistoryStep> steps, bool dense) {
         beginResetModel();
@@ -150,9 +152,9 @@ void HistoryView::setHistory(CellHistory history, const GroundTruth& truth, cons
     heading_->setText(tr("Output %1  %2")
                           .arg(pairText(history.cell.row, history.cell.column),
                                errorRatio(expected, tolerance, observed) <= 1 ? "✓ agrees" : "✗ diverges"));
-    QString text = tr("Truth %1, kernel %2\nError %3, tolerance %4")
+    QString text = tr("Truth %1, kernel %2\nError %3, %5 tolerance %4")
                        .arg(numberText(expected, 7), numberText(observed, 7), numberText(observed - expected, 3),
-                            numberText(tolerance, 2));
+                            numberText(tolerance, 2), toQString(nameOf(run.verdict.arithmetic)));
     if (split != nullptr) {
         const double rounded = split->afterAdapter[index];
         text += tr("\nAdapter's part %1, kernel's %2")

@@ -21,6 +21,8 @@ PathField::PathField(const QString& name, const QString& filter, const QString& 
     auto* browse = new QPushButton(tr("Browse…"));
     browse->setAccessibleName(tr("Browse for: %1").arg(name));
     browse->setAutoDefault(false);
+    // A label's mnemonic skips a widget that takes no focus.
+    setFocusPolicy(Qt::StrongFocus);
     setFocusProxy(edit_);
 
     auto* row = new QHBoxLayout(this);

@@ -63,6 +63,13 @@ LessonPage::LessonPage(LessonPlayer& player) : player_(player), title_(paragraph
     column->addLayout(makeWeightControls());
     column->addLayout(makeNavigation());
     connect(&player_, &LessonPlayer::changed, this, &LessonPage::refresh);
+    // Queued, since answering cancels the run that is just being started.
+    connect(&player_, &LessonPlayer::runPressed, this, &LessonPage::answer, Qt::QueuedConnection);
+}
+
+void LessonPage::answer() {
+    const QList<QRadioButton*> choices = scroll_->widget()->findChildren<QRadioButton*>();
+    player_.answer(static_cast<int>(std::ranges::find_if(choices, &QRadioButton::isChecked) - choices.begin()));
 }
 
 void LessonPage::changeEvent(QEvent* event) {
@@ -118,9 +125,7 @@ QLayout* LessonPage::makeNavigation() {
     connect(back_, &QPushButton::clicked, this, [this] { player_.goTo(player_.stepIndex() - 1); });
     connect(next_, &QPushButton::clicked, this, [this] {
         if (player_.state() == LessonPlayer::State::Asking) {
-            const QList<QRadioButton*> choices = scroll_->widget()->findChildren<QRadioButton*>();
-            const auto picked = std::ranges::find_if(choices, &QRadioButton::isChecked);
-            player_.answer(static_cast<int>(picked - choices.begin()));
+            answer();
         } else if (player_.stepIndex() + 1 < std::ssize(player_.lesson().steps)) {
             player_.goTo(player_.stepIndex() + 1);
         } else {
@@ -148,6 +153,14 @@ void LessonPage::refresh() {
     QLabel* heading = headingLabel(player_.step().title);
     heading->setWordWrap(true);
     body->addWidget(heading);
+    if (player_.isAway()) {
+        const Theme theme(palette());
+        body->addWidget(calloutLabel(tr("⚠ The window has moved on from this step."), theme.warning, theme, "away"));
+        QPushButton* again = lessonButton(tr("Show the step again"), "again");
+        // Queued, since playing replaces this button.
+        connect(again, &QPushButton::clicked, &player_, &LessonPlayer::play, Qt::QueuedConnection);
+        body->addWidget(again);
+    }
     if (player_.state() == Running) {
         body->addWidget(paragraphLabel(tr("Running…")));
     } else if (player_.state() == Failed) {
@@ -189,7 +202,7 @@ void LessonPage::addQuestion(QVBoxLayout& body) {
         row->addWidget(new ChoiceText(button), 1);
         body.addLayout(row);
     }
-    body.addWidget(paragraphLabel(tr("Predict, then press Run below.")));
+    body.addWidget(paragraphLabel(tr("Predict, then press Run.")));
 }
 
 void LessonPage::addResult(QVBoxLayout& body) {

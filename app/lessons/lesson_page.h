@@ -26,6 +26,8 @@ protected:
 private:
     QLayout* makeWeightControls();
     QLayout* makeNavigation();
+    /// With the choice that is marked, if any.
+    void answer();
     void refresh();
     void refreshControls();
     void addQuestion(QVBoxLayout& body);

@@ -8,6 +8,13 @@ namespace quantlens {
 LessonPlayer::LessonPlayer(WindowHost& host, QObject* parent) : QObject(parent), host_(host) {
     Workspace& workspace = host.workspace();
     connect(&workspace, &Workspace::weightChanged, this, &LessonPlayer::onWeightChanged);
+    // Queued, so that the step has finished setting the window up.
+    connect(&workspace, &Workspace::runSelected, this, &LessonPlayer::noteWhetherAway, Qt::QueuedConnection);
+    connect(&workspace.jobs(), &Jobs::started, this, [this](Lane lane) {
+        if (lane == Lane::Run && state_ == State::Asking && borrowed_) {
+            emit runPressed();
+        }
+    });
     connect(&workspace.jobs(), &Jobs::cancelled, this, [this] {
         if (state_ == State::Running) {
             enter(State::Failed, tr("The step was cancelled. Press Reset to run it again."));
@@ -25,10 +32,13 @@ void LessonPlayer::stop() {
     Workspace& workspace = host_.workspace();
     workspace.jobs().cancel(Lane::Lesson);
     if (borrowed_) {
-        const WeightPtr weight = borrowed_->weight;
+        const Borrowed before = *borrowed_;
         giveBack();
         workspace.showBeside(nullptr);
-        workspace.setWeight(weight);
+        workspace.setWeight(before.weight);
+        // Again, since the lesson's weight may not have taken all of them.
+        workspace.setSettings(before.settings);
+        workspace.selectRun(workspace.runs().numbered(before.run));
     }
     scene_.reset();
     enter(State::Stopped);
@@ -107,10 +117,11 @@ void LessonPlayer::setUpWindow() {
     Workspace& workspace = host_.workspace();
     BlockGrids& grids = host_.grids();
     if (!borrowed_) {
-        borrowed_ = {workspace.weight(), workspace.activation(), workspace.settings(),
-                     grids.coloring(),   grids.wrap(),           grids.rightOrder()};
+        const RunPtr& run = workspace.selection().run;
+        borrowed_ = {workspace.weight(), run ? run->number : 0, workspace.activation(), workspace.settings(),
+                     grids.coloring(),   grids.wrap(),          grids.rightOrder()};
     }
-    delete exhibit_;
+    clearExhibit();
     const LessonSetup& wanted = scene_->setup;
     workspace.showBeside(nullptr);
     workspace.setWeight(scene_->record.weight);
@@ -133,6 +144,7 @@ void LessonPlayer::showResult() {
     }
     workspace.addRun(scene_->record);
     workspace.showBeside(beside);
+    ownRuns_ = {workspace.selection().run->number, beside ? beside->number : 0};
     selectPosition();
     // Only now, since the inspector would give away the answer to a question about the weight.
     if (scene_->setup.element) {
@@ -166,12 +178,29 @@ void LessonPlayer::selectPosition() {
 
 void LessonPlayer::giveBack() {
     const Borrowed before = *std::exchange(borrowed_, std::nullopt);
-    delete exhibit_;
+    clearExhibit();
     host_.workspace().setActivation(before.activation);
     host_.workspace().setSettings(before.settings);
     host_.grids().setColoring(before.coloring);
     host_.grids().setWrap(before.wrap);
     host_.grids().setRightOrder(before.rightOrder);
+}
+
+void LessonPlayer::clearExhibit() {
+    host_.stopPointing();
+    if (exhibit_) {
+        delete exhibit_;
+        host_.reveal(Panel::Divergence);
+    }
+}
+
+void LessonPlayer::noteWhetherAway() {
+    const RunPtr& run = host_.workspace().selection().run;
+    const bool showsOwnRun = run && std::ranges::count(ownRuns_, run->number) > 0;
+    const bool away = state_ == State::Asking ? !borrowed_ : state_ == State::Shown && !showsOwnRun;
+    if (std::exchange(isAway_, away) != away) {
+        emit changed();
+    }
 }
 
 void LessonPlayer::onWeightChanged() {
@@ -180,6 +209,11 @@ void LessonPlayer::onWeightChanged() {
         return;
     }
     giveBack();
+    // The lesson's second run is no comparison for the user's weight.
+    const RunPtr& beside = workspace.selection().beside;
+    if (beside && beside->number == ownRuns_[1] && beside->weight != workspace.weight()) {
+        workspace.showBeside(nullptr);
+    }
     // A run that the change itself started has the lesson's settings.
     if (workspace.jobs().busy(Lane::Run)) {
         workspace.run();
@@ -189,6 +223,7 @@ void LessonPlayer::onWeightChanged() {
 void LessonPlayer::enter(State state, const QString& problem) {
     state_ = state;
     problem_ = problem;
+    isAway_ = false;
     emit changed();
 }
 

@@ -3,6 +3,7 @@
 #include <QObject>
 #include <QPointer>
 
+#include <array>
 #include <map>
 
 #include "app/lessons/lesson_scene.h"
@@ -33,6 +34,8 @@ public:
     /// Back to the lesson's own shape and format.
     void undoChanges();
     void answer(int choice);
+    /// Sets the window up for this step again, with the learner's changes.
+    void play();
 
     [[nodiscard]] State state() const { return state_; }
     [[nodiscard]] const Lesson& lesson() const { return lesson_; }
@@ -44,13 +47,20 @@ public:
     [[nodiscard]] std::optional<int> chosen() const { return chosen_; }
     [[nodiscard]] const QString& problem() const { return problem_; }
 
+    /// Whether the user has turned to another weight or run than the step is about.
+    [[nodiscard]] bool isAway() const { return isAway_; }
+
 signals:
     void changed();
+    /// The window's own Run was pressed, while a question is open.
+    void runPressed();
 
 private:
     /// What the window showed before the lesson.
     struct Borrowed {
         WeightPtr weight;
+        /// Its number, or zero.
+        int run;
         ActivationSpec activation;
         RunSettings settings;
         GridColoring coloring;
@@ -58,12 +68,13 @@ private:
         BlockOrder rightOrder;
     };
 
-    void play();
     void setUpWindow();
     void showResult();
     void selectPosition();
     void giveBack();
     void onWeightChanged();
+    void clearExhibit();
+    void noteWhetherAway();
     void enter(State state, const QString& problem = {});
 
     WindowHost& host_;
@@ -76,6 +87,9 @@ private:
     std::optional<LessonScene> scene_;
     std::optional<Borrowed> borrowed_;
     QPointer<QWidget> exhibit_;
+    /// The numbers of the runs that the step has shown.
+    std::array<int, 2> ownRuns_{};
+    bool isAway_ = false;
 };
 
 }  // namespace quantlens

@@ -22,6 +22,7 @@ public:
     virtual void reveal(Panel panel) = 0;
     /// Reveals it, and frames it for a few seconds.
     virtual void pointAt(Panel panel) = 0;
+    virtual void stopPointing() = 0;
     /// Adds a tab beside the divergence map, for a view that only a lesson needs, and brings it to the front. The
     /// window owns the view, and deleting it removes the tab.
     virtual void addResultTab(QWidget* view, const QString& title) = 0;

@@ -27,7 +27,8 @@ AuditPage::AuditPage(Workspace& workspace)
     constexpr int kArrivalMilliseconds = 150;
     auto* begin = new QPushButton(tr("▶ Audit the model"));
     begin->setAccessibleName(tr("Audit the model"));
-    begin->setToolTip(tr("Check and multiply every tensor, with the run bar's precision, provider and packs (F6)"));
+    begin->setToolTip(
+        tr("Check and multiply every tensor, with the run bar's order, storage, precision, provider and packs (F6)"));
     summary_->setObjectName("auditSummary");
     detail_->setContentsMargins(6, 0, 6, 4);
 
@@ -79,8 +80,12 @@ void AuditPage::start() {
     reset();
     started_ = true;
     const RunSettings& bar = workspace_.settings();
-    AuditOptions options{
-        {.precision = bar.precision, .provider = bar.provider, .packs = bar.packs, .threads = bar.threads}};
+    AuditOptions options{{.order = bar.order,
+                          .storage = bar.storage,
+                          .precision = bar.precision,
+                          .provider = bar.provider,
+                          .packs = bar.packs,
+                          .threads = bar.threads}};
     workspace_.jobs().start(
         Lane::Audit, tr("Auditing %1").arg(nameText(workspace_.model().name())),
         [this, model = workspace_.model(), options](JobContext& job) mutable {
@@ -107,7 +112,7 @@ void AuditPage::start() {
 
 void AuditPage::showArrivals() {
     if (!arrivals_.empty()) {
-        if (std::ranges::any_of(arrivals_, [](const AuditRow& row) { return !findingsOf(row).empty(); })) {
+        if (std::ranges::any_of(arrivals_, [](const AuditRow& row) { return !row.findings.empty(); })) {
             table_->showColumn(AuditModel::FindingsColumn);
         }
         model_->append(std::exchange(arrivals_, {}));
@@ -138,7 +143,7 @@ void AuditPage::showRow(const QModelIndex& index) {
     QString text = tr("Double-click a row, or press Enter, to go to the tensor and its first bad block.");
     if (index.isValid()) {
         const AuditRow& row = model_->rowAt(sourceRow(index));
-        if (const std::string words = findingsOf(row); !words.empty()) {
+        if (const std::string words = row.findings.empty() ? row.fallback : row.summary(); !words.empty()) {
             text =
                 nameText(row.tensor.name) + ": " + toQString(printable(shortened(words, kLongestDetail))) + '\n' + text;
         }

@@ -30,6 +30,8 @@ DiagnosisPanel::DiagnosisPanel(Workspace& workspace, Insight& insight, KernelSes
     const auto addButton = [&](const QString& text, const QString& tooltip, const std::function<void()>& act) {
         auto* button = new QPushButton(text);
         button->setToolTip(tooltip);
+        // Appearing must not widen the window.
+        button->setMinimumWidth(1);
         connect(button, &QPushButton::clicked, this, act);
         row->addWidget(button);
     };
@@ -61,14 +63,14 @@ void DiagnosisPanel::changeEvent(QEvent* event) {
 QString DiagnosisPanel::checkHtml() const {
     const CheckReport* report = kernels_.report();
     const RunPtr& record = workspace_.selection().run;
-    if (report == nullptr) {
+    if (!record || !kernels_.isCheckedIn(*record)) {
         return {};
     }
     const QString heading = "<h4>" + tr("Check of %1").arg(escapedHtml(kernels_.kernel()->name())) + "</h4>";
     if (!report->failure) {
         return heading + paragraphsHtml(report->text());
     }
-    if (!record || !kernels_.isOfCheck(*record)) {
+    if (!kernels_.isOfCheck(*record)) {
         return {};
     }
     return heading + tr("<p>Case %1 fails: %2.</p><p>The smallest that fails in the same way, which Export case saves: "

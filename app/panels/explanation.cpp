@@ -100,6 +100,13 @@ QString explanationHtml(const RunRecord& record, const Diagnosis* diagnosis, con
     if (diagnosis != nullptr) {
         html += diagnosisHtml(*diagnosis);
     }
+    if (diagnosis != nullptr && diagnosis->unexplained() && run.source != RunSource::Dispatcher &&
+        run.verdict.arithmetic != Arithmetic::Float32) {
+        html += QString(
+                    "<p>Since it may round, its cells are judged by the wide tolerance of %1. If it does not, cells "
+                    "that agree may be wrong too.</p>")
+                    .arg(escapedHtml(nameOf(run.verdict.arithmetic)));
+    }
     if (record.recovered && !record.recovered->findings.empty()) {
         html += headingHtml("The weight that the kernel really used") + listHtml(record.recovered->findings);
     }

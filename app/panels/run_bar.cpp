@@ -157,9 +157,7 @@ void RunBar::showProviders() {
         provider_->removeItem(builtInProviders_);
     }
     provider_->setCurrentIndex(std::max(0, provider_->findData(toQString(settings.provider))));
-    const WeightPtr& weight = workspace_.weight();
-    const std::optional<UserKernel>& own = kernels_.kernel();
-    if (settings.userKernel || (own && weight && own->format == &weight->view.format())) {
+    if (settings.userKernel || kernels_.fitsWeight()) {
         provider_->addItem(tr("my kernel"), true);
     }
     if (settings.kernel != nullptr) {

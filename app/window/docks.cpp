@@ -51,7 +51,7 @@ void Docks::arrange() {
     raise(History);
     const QSize percent = window_.size() / 100;
     window_.resizeDocks({find(Tensors), find(Inspector)}, {18 * percent.width(), 22 * percent.width()}, Qt::Horizontal);
-    window_.resizeDocks({find(Inspector), find(History)}, {52 * percent.height(), 42 * percent.height()}, Qt::Vertical);
+    window_.resizeDocks({find(Inspector), find(History)}, {55 * percent.height(), 39 * percent.height()}, Qt::Vertical);
 }
 
 void Docks::setLocked(bool locked) {

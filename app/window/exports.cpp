@@ -94,7 +94,7 @@ void Exports::saveReport() {
     askToSave(&window_, tr("Export Report"), suggestion, [this, record](const std::filesystem::path& path) {
         const bool selected = record == workspace_.selection().run;
         const Report report{record, selected ? insight_.diagnosis() : record->diagnosis,
-                            selected ? insight_.errorSplit() : std::nullopt};
+                            selected ? insight_.errorSplit() : std::nullopt, kernels_.isOfCheck(*record)};
         afterEarlierWrites([this, report, path] { drawAndWrite(report, path); });
     });
 }

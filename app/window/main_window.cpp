@@ -202,6 +202,10 @@ void MainWindow::pointAt(Panel panel) {
     new Spotlight(dock != nullptr ? *dock : widgetOf(panel));
 }
 
+void MainWindow::stopPointing() {
+    qDeleteAll(findChildren<Spotlight*>());
+}
+
 void MainWindow::addResultTab(QWidget* view, const QString& title) {
     reveal(Panel::Grids);
     ResultTabs& results = pages_->matmul().results();

@@ -28,6 +28,7 @@ public:
     [[nodiscard]] BlockGrids& grids() override;
     void reveal(Panel panel) override;
     void pointAt(Panel panel) override;
+    void stopPointing() override;
     void addResultTab(QWidget* view, const QString& title) override;
 
     [[nodiscard]] Session& session() const { return *session_; }

@@ -97,9 +97,12 @@ QString Report::html() const {
     page += explanationHtml(*record, diagnosis ? &*diagnosis : nullptr, split ? &*split : nullptr);
     page += "<h2>The run</h2>" + factsHtml(*record);
     page += "<h2>To repeat it</h2><pre>" + escapedHtml(publicRepeatCommand(*record)) + "</pre>";
+    page += "<p>Run it in a folder that holds the files that it names.";
     if (!record->weight->isInFile()) {
-        page += "<p>The weight is in no file. File ▸ Export Case saves it.</p>";
+        page += isOfCheck ? " File ▸ Export Case saves the smallest case that fails as this one does."
+                          : " The weight is in no file, and File ▸ Export Case saves it.";
     }
+    page += "</p>";
     page += "<h2>Pictures</h2>";
     for (const ReportFigure& figure : figures) {
         page += figureHtml(figure);

@@ -14,6 +14,8 @@ struct Report {
     RunPtr record;
     std::optional<Diagnosis> diagnosis;
     std::optional<ErrorSplit> split;
+    /// Whether the run is the case on which a kernel failed its check.
+    bool isOfCheck = false;
     std::vector<ReportFigure> figures;
 
     /// It refers to no other file, and names no folder of this machine. Any thread may call it.

@@ -3,6 +3,7 @@
 #include <QFileInfo>
 
 #include "app/workspace/workspace.h"
+#include "core/analysis/synthetic_weight.h"
 #include "core/io/sample_model.h"
 #include "widgets/base/file_text.h"
 
@@ -35,6 +36,31 @@ RunRecord recordOfCase(const CheckCase& failing) {
 
 KernelSession::KernelSession(Workspace& workspace) : workspace_(workspace) {
     connect(&rebuildTimer_, &QTimer::timeout, this, &KernelSession::lookForRebuild);
+    // The workspace drops the kernel on a weight of another format, and the user's choice must outlast that.
+    connect(&workspace, &Workspace::weightChanged, this, [this] {
+        if (chosen_ && fitsWeight()) {
+            useKernel(kernel_);
+        }
+    });
+    connect(&workspace, &Workspace::settingsChanged, this, [this] {
+        if (fitsWeight()) {
+            chosen_ = workspace_.settings().userKernel.has_value();
+        }
+    });
+}
+
+bool KernelSession::fitsWeight() const {
+    return kernel_ && workspace_.weight() && &workspace_.weight()->view.format() == kernel_->format;
+}
+
+void KernelSession::useKernel(const std::optional<UserKernel>& kernel) {
+    RunSettings settings = workspace_.settings();
+    settings.userKernel = kernel;
+    workspace_.setSettings(settings);
+}
+
+bool KernelSession::isCheckedIn(const RunRecord& record) const {
+    return report_ && record.number > lastRunBeforeCheck_ && record.run.source == RunSource::UserKernel;
 }
 
 KernelSession::Stamp KernelSession::stampOf(const UserKernel& kernel) {
@@ -64,9 +90,7 @@ void KernelSession::unload() {
     kernel_.reset();
     report_.reset();
     failingRun_ = 0;
-    RunSettings settings = workspace_.settings();
-    settings.userKernel.reset();
-    workspace_.setSettings(settings);
+    useKernel(std::nullopt);
     emit changed();
 }
 
@@ -75,6 +99,7 @@ void KernelSession::adopt(const UserKernel& kernel, CheckReport report) {
     report_ = std::make_shared<const CheckReport>(std::move(report));
     rebuildTimer_.start(kRebuildCheckMilliseconds);
     failingRun_ = 0;
+    lastRunBeforeCheck_ = workspace_.runs().lastNumber();
     if (const std::optional<CheckFailure>& failure = report_->failure) {
         RunRecord record = recordOfCase(failure->found);
         if (record.run.call.outcome == CallOutcome::Returned) {
@@ -88,21 +113,16 @@ void KernelSession::adopt(const UserKernel& kernel, CheckReport report) {
     } else {
         selectFittingWeight();
     }
-    if (workspace_.weight() && &workspace_.weight()->view.format() == kernel.format) {
-        RunSettings settings = workspace_.settings();
-        settings.userKernel = kernel;
-        workspace_.setSettings(settings);
-        if (!report_->failure) {
-            workspace_.run();
-        }
+    useKernel(kernel);
+    if (!report_->failure) {
+        workspace_.run();
     }
     emit changed();
     emit checked();
 }
 
 void KernelSession::selectFittingWeight() {
-    const WeightPtr& shown = workspace_.weight();
-    if (shown && &shown->view.format() == kernel_->format) {
+    if (fitsWeight()) {
         return;
     }
     for (const Document& document : {workspace_.document(), Document{sampleModel()}}) {
@@ -112,6 +132,7 @@ void KernelSession::selectFittingWeight() {
             return;
         }
     }
+    workspace_.setWeight(weightInMemory("the kernel check", "generated", syntheticWeight(*kernel_->format, {48, 768})));
 }
 
 void KernelSession::lookForRebuild() {

@@ -33,6 +33,11 @@ public:
     /// Whether that check is what made this run.
     [[nodiscard]] bool isOfCheck(const RunRecord& record) const { return record.number == failingRun_; }
 
+    /// Whether the run is of the library as that check found it, and not of an earlier build or another kernel.
+    [[nodiscard]] bool isCheckedIn(const RunRecord& record) const;
+    /// Whether there is a kernel, and it takes the selected weight.
+    [[nodiscard]] bool fitsWeight() const;
+
 signals:
     void changed();
     void checked();
@@ -43,6 +48,7 @@ private:
 
     static Stamp stampOf(const UserKernel& kernel);
     void adopt(const UserKernel& kernel, CheckReport report);
+    void useKernel(const std::optional<UserKernel>& kernel);
     void selectFittingWeight();
     void lookForRebuild();
 
@@ -50,6 +56,9 @@ private:
     std::optional<UserKernel> kernel_;
     std::shared_ptr<const CheckReport> report_;
     int failingRun_ = 0;
+    int lastRunBeforeCheck_ = 0;
+    /// Whether the run bar had the kernel on the last weight that it fitted.
+    bool chosen_ = false;
     Stamp checked_;
     Stamp lastSeen_;
     QTimer rebuildTimer_;

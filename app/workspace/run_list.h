@@ -23,6 +23,7 @@ public:
     void removeIf(const std::function<bool(const RunRecord&)>& unwanted);
 
     [[nodiscard]] const std::vector<RunPtr>& all() const { return runs_; }
+    [[nodiscard]] int lastNumber() const { return lastNumber_; }
     /// Null if it is not kept.
     [[nodiscard]] RunPtr numbered(int number) const;
     /// What the runs keep on the heap, with what they share counted once.

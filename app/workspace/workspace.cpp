@@ -24,6 +24,22 @@ QString adviceAfter(Lane lane) {
     }
 }
 
+/// Without the faults and kernels that the weight's format cannot have.
+RunSettings fitted(RunSettings settings, const WeightPtr& weight) {
+    if (!weight) {
+        return settings;
+    }
+    const Format& format = weight->view.format();
+    std::erase_if(settings.faults, [&](const Fault* fault) { return !fault->appliesTo(format); });
+    if (settings.userKernel && settings.userKernel->format != &format) {
+        settings.userKernel.reset();
+    }
+    if (settings.kernel != nullptr && &settings.kernel->format() != &format) {
+        settings.kernel = nullptr;
+    }
+    return settings;
+}
+
 }  // namespace
 
 Workspace::Workspace(QObject* parent) : QObject(parent) {
@@ -165,15 +181,8 @@ void Workspace::changeWeight(const WeightPtr& weight, const RunPtr& record) {
         selection_ = {.beside = selection_.beside};
         if (weight && weight->view.shape().elementCount() > 0) {
             selection_.block = BlockIndex{};
-            const Format& format = weight->view.format();
-            std::erase_if(settings_.faults, [&](const Fault* fault) { return !fault->appliesTo(format); });
-            if (settings_.userKernel && settings_.userKernel->format != &format) {
-                settings_.userKernel.reset();
-            }
-            if (settings_.kernel != nullptr && &settings_.kernel->format() != &format) {
-                settings_.kernel = nullptr;
-            }
         }
+        settings_ = fitted(settings_, weight);
         emit weightChanged();
         emit settingsChanged();
     }
@@ -204,7 +213,7 @@ void Workspace::loadActivation(const std::filesystem::path& path, const std::opt
 }
 
 void Workspace::setSettings(const RunSettings& settings) {
-    settings_ = settings;
+    settings_ = fitted(settings, weight());
     emit settingsChanged();
 }
 

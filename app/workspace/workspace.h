@@ -60,7 +60,7 @@ public:
     /// Null if there is none.
     [[nodiscard]] const WeightPtr& weight() const { return next_.weight; }
 
-    // What the next run uses. A new weight drops the faults and the user's kernel that its format cannot have.
+    // What the next run uses. Faults and kernels that the weight's format cannot have are dropped.
     void setActivation(const ActivationSpec& activation);
     void loadActivation(const std::filesystem::path& path, const std::optional<Shape>& rawShape = std::nullopt);
     void setSettings(const RunSettings& settings);

@@ -103,6 +103,10 @@ std::string Audit::summary() const {
             text += fmt::format(", {} {}", grouped(count(status)), status == AuditStatus::Diverges ? "diverge" : name);
         }
     }
+    if (const auto slow = std::ranges::count_if(rows, [](const AuditRow& row) { return !row.fallback.empty(); });
+        slow > 0) {
+        text += fmt::format("; {} fell back to the reference kernel", grouped(slow));
+    }
     return problems.empty() ? text : text + "; the model is incomplete";
 }
 

@@ -62,6 +62,9 @@ Shape parseShape(std::string_view text) {
     for (std::size_t at = rest.find(kTimes); at != std::string::npos; at = rest.find(kTimes, at)) {
         rest.replace(at, kTimes.size(), 1, 'x');
     }
+    if (rest.empty()) {
+        throw Error("give a shape, such as 768x3072");
+    }
     const std::string what = fmt::format("each dimension of the shape {}", quotedName(text));
     std::vector<std::int64_t> dimensions;
     std::size_t start = 0;

@@ -138,7 +138,8 @@ private slots:
         for (const char* text : {"32x768", "32X768", " 32, 768", "[32, 768]", "(32, 768,)", "32 × 768"}) {
             QCOMPARE(parseShape(text), Shape({32, 768}));
         }
-        for (const char* text : {"", "32x", "32x-1", "3.5", "32 768", "0x768", "()"}) {
+        VERIFY_ERROR(parseShape(" "), "give a shape");
+        for (const char* text : {"32x", "32x-1", "3.5", "32 768", "0x768"}) {
             VERIFY_ERROR(parseShape(text), "whole number");
         }
     }

@@ -71,7 +71,7 @@ private slots:
         QCOMPARE(shownIn(model, 0, AuditModel::StatusColumn), "✗ unhealthy");
         QVERIFY(!shownIn(model, 0, AuditModel::TensorColumn).contains('\n'));
         QVERIFY(shownIn(model, 0, AuditModel::TensorColumn, Qt::ToolTipRole).contains("&lt;i&gt;"));
-        QCOMPARE(shownIn(model, 1, AuditModel::FindingsColumn), "no kernel");
+        QVERIFY(model.index(1, AuditModel::KernelColumn).data(Qt::ToolTipRole).toString().contains("no kernel"));
         model.clear();
         QCOMPARE(model.rowCount(), 0);
     }

@@ -11,6 +11,7 @@
 #include <QTest>
 
 #include "app/controls/sight.h"
+#include "app/controls/spotlight.h"
 #include "app/lessons/lesson_player.h"
 #include "app/lessons/lessons_panel.h"
 #include "app/window/main_window.h"
@@ -230,6 +231,40 @@ private slots:
         QVERIFY(workspace.settings().faults.empty());
         QCOMPARE(workspace.weight()->name, own->name);
         QCOMPARE(room.window.grids().wrap(), GridWrap::AsStored);
+    }
+
+    void leavingBringsBackAFaultThatTheLessonsFormatLacks() {
+        Classroom room;
+        const FaultSet own{&faultNamed("nibbles-swapped")};
+        room.window.workspace().setSettings({.faults = own});
+        room.start("two-orders");
+        room.press("leave");
+        QCOMPARE(room.window.workspace().settings().faults, own);
+    }
+
+    void theWindowsOwnRunAnswersAndThenLeadsAwayAndBack() {
+        Classroom room;
+        Workspace& workspace = room.window.workspace();
+        workspace.run();
+        room.wait();
+        workspace.run();
+        room.wait();
+        workspace.selectRun(workspace.runs().numbered(1));
+        room.start("wrong-order");
+        QCOMPARE(room.player.state(), LessonPlayer::State::Asking);
+        workspace.run();
+        room.wait();
+        QCOMPARE(room.player.state(), LessonPlayer::State::Shown);
+        QCOMPARE(room.shown("away"), "");
+
+        workspace.run();
+        room.wait();
+        QTRY_VERIFY(room.shown("away").contains("moved on"));
+        room.press("again");
+        QTRY_COMPARE(room.shown("away"), "");
+        room.press("leave");
+        QCOMPARE(workspace.selection().run->number, 1);
+        QVERIFY(room.window.findChildren<Spotlight*>().isEmpty());
     }
 
     void exhibitsComeAndGoWithTheirSteps() {

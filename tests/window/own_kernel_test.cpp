@@ -1,5 +1,6 @@
 #include <QApplication>
 #include <QClipboard>
+#include <QComboBox>
 #include <QStandardPaths>
 
 #include "tests/support/compiled_kernel.h"
@@ -80,7 +81,14 @@ private slots:
         QVERIFY(user.run().run.passed());
         QCOMPARE(user.run().run.source, RunSource::UserKernel);
 
+        VERIFY_HAS(user.textOf("Diagnosis"), "cases agree");
+        user.clickRow("Runs", 0);
+        QVERIFY(!user.textOf("Diagnosis").contains("cases agree"));
+
+        user.selectTensor("blk.0.attn_q");
+        QVERIFY(!user.workspace.settings().userKernel);
         user.selectTensor("blk.0.attn_k");
+        QCOMPARE(user.find<QComboBox>("Provider").currentText(), "my kernel");
         user.click("Run all kernels");
         VERIFY_HAS(user.rowOf("Runs", user.runCount() - 1), "libmine.so:kernel | ✓ agrees");
     }

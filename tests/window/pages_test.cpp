@@ -49,6 +49,19 @@ private slots:
         QCOMPARE(user.workspace.selection().block, BlockIndex(4, 1));
     }
 
+    void anAuditCountsFallbacksAndTakesTheirRemedy() {
+        WindowDriver user;
+        const auto auditSummary = [&] {
+            user.press(Qt::Key_F6);
+            return user.window.findChild<QLabel*>("auditSummary")->text();
+        };
+        user.chooseFromButton("Packs", {"canonical"});
+        VERIFY_HAS(auditSummary(), "11 fell back");
+        user.press(Qt::CTRL | Qt::Key_1);
+        user.choose("Order", "row-interleaved");
+        QCOMPARE(auditSummary(), "✓ 14 tensors: 14 agree");
+    }
+
     void anAuditOfAnotherModelIsDropped() {
         const WindowFiles files;
         WindowDriver user;

@@ -88,7 +88,7 @@ std::vector<LegendEntry> CellColors::legend() const {
         case CellScale::Excess:
             return {bar("0", 0, kLevels / 2 - 1, "1"), bar({}, kLevels / 2, kLevels - 1, "10⁶ ✗")};
         case CellScale::Match:
-            return {bar({}, 0, 0, "its own"), bar({}, 1, 1, "another"), bar({}, 2, 2, "none")};
+            return {bar({}, 0, 0, "its own"), bar({}, 1, 1, "another"), bar({}, 2, 2, "garbled")};
     }
     return {};
 }

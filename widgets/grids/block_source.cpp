@@ -55,7 +55,7 @@ QString BlockSource::describe(Cell cell) const {
     }
     if (values_->coloring == GridColoring::BlockRead) {
         const std::optional<BlockIndex> other = values_->blocksRead(block);
-        text += other ? " · got " + pairText(other->row, other->block) : " · got no block of this weight";
+        text += other ? " · got " + pairText(other->row, other->block) : " · got values that no block has";
     } else if (layout().scale == CellScale::Magnitude) {
         text += " · " + layout().legendTitle + ' ' + numberText(values_->valueOf(block));
     }

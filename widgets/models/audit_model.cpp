@@ -20,10 +20,6 @@ TableCell statusCellOf(AuditStatus status) {
 
 }  // namespace
 
-std::string findingsOf(const AuditRow& row) {
-    return row.findings.empty() ? row.fallback : row.summary();
-}
-
 AuditModel::AuditModel(QObject* parent)
     : TableModel(
           {{tr("Tensor"), tr("Sorts in the order of the file.")},
@@ -33,9 +29,9 @@ AuditModel::AuditModel(QObject* parent)
            {tr("Kernel"), tr("The kernel that serves it. ⚠ marks the slow reference kernel."), false, true},
            {tr("Time"), tr("Of one matmul."), true},
            {tr("Error"), tr("The RMS of the errors, relative to the RMS of ground truth."), true},
-           {tr("Shows order"), tr("Whether a block-order fault could show in this shape. With one row, one block "
-                                  "a row or no blocks, both orders are the same bytes.")},
-           {tr("Findings"), tr("What is wrong, or why the reference kernel serves it.")}},
+           {tr("Order test"), tr("Whether a block-order fault could show in this shape. With one row, one block "
+                                 "a row or no blocks, both orders are the same bytes.")},
+           {tr("Findings"), tr("What is wrong with the tensor or its result.")}},
           parent) {}
 
 void AuditModel::append(std::span<const AuditRow> rows) {
@@ -79,7 +75,7 @@ TableCell AuditModel::cell(int row, int column) const {
         case OrderColumn:
             return audited.showsOrderFaults ? TableCell{tr("yes")} : TableCell{tr("no"), {}, Muted};
         default:
-            return {toQString(printable(findingsOf(audited)))};
+            return {toQString(printable(audited.summary()))};
     }
 }
 

@@ -35,7 +35,4 @@ private:
     std::vector<AuditRow> rows_;
 };
 
-/// What is wrong, or else why the reference kernel serves it. Empty if there is nothing to say.
-std::string findingsOf(const AuditRow& row);
-
 }  // namespace quantlens
