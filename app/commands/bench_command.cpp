@@ -107,7 +107,7 @@ int benchCommand(Invocation& call) {
 
     BenchmarkPlan plan = readBenchPlan(call);
     Json results = Json::array();
-    plan.onResult = [&](const BenchmarkResult& result) {
+    const auto report = [&](const BenchmarkResult& result) {
         if (!call.wantsJson()) {
             // Not before the first result, so that a plan which is refused prints nothing.
             if (results.empty()) {
@@ -119,6 +119,7 @@ int benchCommand(Invocation& call) {
         }
         results.push_back(benchResultJson(result));
     };
+    plan.onCase = [&](const std::vector<BenchmarkResult>& timed) { std::ranges::for_each(timed, report); };
     const bool diverges =
         std::ranges::any_of(runBenchmark(plan), [](const BenchmarkResult& result) { return result.diverged > 0; });
     if (call.wantsJson()) {

@@ -9,6 +9,8 @@
 #include <QSplitter>
 #include <QTableView>
 
+#include <utility>
+
 #include "app/controls/choices.h"
 #include "app/controls/elided_label.h"
 #include "app/controls/flow_layout.h"
@@ -127,36 +129,33 @@ BenchmarkPlan BenchmarkPage::plan() const {
 }
 
 void BenchmarkPage::start() {
-    BenchmarkPlan whole;
+    BenchmarkPlan asked;
     try {
-        whole = plan();
+        asked = plan();
     } catch (const Error& error) {
         emit workspace_.failed(tr("The benchmark cannot start: %1").arg(toQString(error.what())), {});
         return;
     }
     const QString subject =
-        tr("%1 [%2 × %3]").arg(format_->currentText()).arg(whole.shapes[0].out).arg(whole.shapes[0].in);
+        tr("%1 [%2 × %3]").arg(format_->currentText()).arg(asked.shapes[0].out).arg(asked.shapes[0].in);
     workspace_.jobs().start(
         Lane::Benchmark, tr("Timing %1").arg(subject),
-        [this, whole, subject](JobContext& job) {
-            job.progress.begin(std::ssize(whole.rows));
-            for (const std::int64_t& rows : whole.rows) {
-                BenchmarkPlan part = whole;
-                part.rows = {rows};
-                Progress ofPart(&job.progress);
+        [this, asked, subject](JobContext& job) mutable {
+            bool isFirstCase = true;
+            asked.onCase = [&](const std::vector<BenchmarkResult>& timed) {
                 // The earlier results stay until the plan has proved that it can run.
-                job.post(
-                    [this, part, subject, first = &rows == whole.rows.data(), timed = runBenchmark(part, &ofPart)] {
-                        if (first) {
-                            results_->reset(part.providers.front().empty());
-                            heading_->setText(
-                                subject, (part.cold ? tr("cold, on %1") : tr("warm, on %1")).arg(toQString(cpuName())));
-                        }
-                        results_->append(timed);
-                        showResults();
-                    });
-                job.progress.advance();
-            }
+                job.post([this, subject, timed, first = std::exchange(isFirstCase, false), cold = asked.cold,
+                          dispatcherChooses = asked.providers.front().empty()] {
+                    if (first) {
+                        results_->reset(dispatcherChooses);
+                        heading_->setText(subject,
+                                          (cold ? tr("cold, on %1") : tr("warm, on %1")).arg(toQString(cpuName())));
+                    }
+                    results_->append(timed);
+                    showResults();
+                });
+            };
+            runBenchmark(asked, &job.progress);
             return true;
         },
         [](bool) {});

@@ -102,13 +102,12 @@ std::vector<BenchmarkResult> runBenchmark(const BenchmarkPlan& plan, Progress* p
             const TensorView weight = syntheticWeight(*format, {shape.out, shape.in});
             for (const std::int64_t rows : plan.rows) {
                 Progress oneCase(&cases);
-                for (BenchmarkResult& result :
-                     timeContenders(weight, rows, contendersFor(plan, *format, shape, rows), plan, oneCase)) {
-                    if (plan.onResult) {
-                        plan.onResult(result);
-                    }
-                    results.push_back(std::move(result));
+                const std::vector<BenchmarkResult> timed =
+                    timeContenders(weight, rows, contendersFor(plan, *format, shape, rows), plan, oneCase);
+                if (plan.onCase) {
+                    plan.onCase(timed);
                 }
+                results.insert(results.end(), timed.begin(), timed.end());
                 cases.advance();
             }
         }

@@ -33,8 +33,8 @@ struct BenchmarkPlan {
     bool cold = false;
     /// Roughly how long each contender is timed in each case.
     double seconds = 0.2;
-    /// Called with each result as its case is finished.
-    std::function<void(const BenchmarkResult&)> onResult{};
+    /// Called with the results of each case as it is finished.
+    std::function<void(const std::vector<BenchmarkResult>&)> onCase{};
 };
 
 struct BenchmarkResult {

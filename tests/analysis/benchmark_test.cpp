@@ -74,7 +74,7 @@ private slots:
                       .shapes = {{5, 768}},
                       .rows = {2},
                       .seconds = 0,
-                      .onResult = expectAgreement});
+                      .onCase = [&](const auto& timed) { std::ranges::for_each(timed, expectAgreement); }});
         QCOMPARE(reported, 3);
     }
 
