@@ -103,10 +103,7 @@ void linkInspector(BlockInspector& inspector, Workspace& workspace) {
 }
 
 void linkHistory(HistoryView& history, Workspace& workspace, Insight& insight) {
-    const auto showBlock = [&] {
-        const HistoryStep* step = stepOf(insight, workspace.selection().block);
-        history.setSelectedBlock(step != nullptr ? std::optional(step->block) : std::nullopt);
-    };
+    const auto showBlock = [&] { history.setSelectedBlock(workspace.selection().block); };
     const auto showHistory = [&, showBlock] {
         if (const RunPtr& record = workspace.selection().run; record && insight.history()) {
             history.setHistory(*insight.history(), *record->truth, record->run,

@@ -38,7 +38,6 @@ RunPtr RunList::numbered(int number) const {
 }
 
 std::int64_t RunList::bytes() const {
-    constexpr auto kTruthBytesPerCell = static_cast<std::int64_t>(sizeof(double) + kArithmetics.size() * sizeof(float));
     std::set<const void*> seen;
     const auto heapBytes = [&](const TensorView& view) {
         const Bytes& held = view.storage().bytes();
@@ -48,7 +47,7 @@ std::int64_t RunList::bytes() const {
     for (const RunPtr& record : runs_) {
         total += heapBytes(record->run.output) + (record->recovered ? heapBytes(record->recovered->values) : 0);
         if (seen.insert(record->truth.get()).second) {
-            total += record->truth->cellCount() * kTruthBytesPerCell + heapBytes(record->truth->x);
+            total += record->truth->cellCount() * Product::kBytesPerCell + heapBytes(record->truth->x);
             // The latest weight is in memory because it is shown, and dropping its runs would not free it.
             total += record->weight != runs_.back()->weight ? heapBytes(record->weight->blocks) : 0;
         }

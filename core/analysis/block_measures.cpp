@@ -1,11 +1,10 @@
 #include "core/analysis/block_measures.h"
 
-#include <algorithm>
-#include <bit>
-#include <cmath>
+#include <array>
 
 #include "core/format/decode.h"
 #include "core/format/fields.h"
+#include "core/support/magnitude.h"
 
 namespace quantlens {
 namespace {
@@ -16,12 +15,6 @@ WholeBlock wholeBlockOf(const Storage& storage, BlockIndex block) {
     WholeBlock bytes;
     storage.copyBlocks(block, std::span(bytes).first(storage.format().blockBytes));
     return bytes;
-}
-
-/// As integers, magnitudes keep their order and NaN comes last.
-float largerMagnitude(float largest, float value) {
-    return std::bit_cast<float>(
-        std::max(std::bit_cast<std::int32_t>(largest), std::bit_cast<std::int32_t>(std::abs(value))));
 }
 
 }  // namespace

@@ -49,10 +49,9 @@ std::optional<NonFiniteSource> findNonFiniteSource(const GroundTruth& truth) {
 }  // namespace
 
 void throwIfTooManyCells(std::int64_t rows, std::int64_t columns) {
-    constexpr std::int64_t kBytesPerCell = sizeof(double) + kArithmetics.size() * sizeof(float);
     const std::int64_t cells = Shape{rows, columns}.elementCount();
     // Linux grants more than it has and kills the process later. The output and a replay need as much again.
-    if (cells * kBytesPerCell > ::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE) / 2) {
+    if (cells * Product::kBytesPerCell > ::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE) / 2) {
         throw Error(fmt::format("not enough memory for the ground truth of {} × {} outputs: use fewer activation rows",
                                 rows, columns));
     }

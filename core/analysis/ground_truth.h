@@ -23,6 +23,8 @@ struct Cell {
 
 /// A `[rows, columns]` product summed in float64, and how far each arithmetic may stray from each of its cells.
 struct Product {
+    static constexpr std::int64_t kBytesPerCell = sizeof(double) + kArithmetics.size() * sizeof(float);
+
     std::int64_t rows = 0;
     std::int64_t columns = 0;
     /// Row-major, as is every array of cells.

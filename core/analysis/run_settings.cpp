@@ -10,12 +10,6 @@
 
 namespace quantlens {
 
-std::vector<Pack> allPacks() {
-    std::vector<Pack> packs(kPacks.size());
-    std::ranges::transform(kPacks, packs.begin(), &Named<Pack>::value);
-    return packs;
-}
-
 std::vector<RunSettings> settingsForAllKernels(const TensorView& weight, const RunSettings& base) {
     RunSettings plain{
         .storage = base.storage, .mode = DispatchMode::Registry, .threads = base.threads, .faults = base.faults};

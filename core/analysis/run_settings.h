@@ -10,8 +10,6 @@
 
 namespace quantlens {
 
-std::vector<Pack> allPacks();
-
 struct RunSettings {
     /// Prepack to this order at load, which is not timed. Unset keeps the weight's own.
     std::optional<BlockOrder> order{};

@@ -4,6 +4,12 @@
 
 namespace quantlens {
 
+std::vector<Pack> allPacks() {
+    std::vector<Pack> packs(kPacks.size());
+    std::ranges::transform(kPacks, packs.begin(), &Named<Pack>::value);
+    return packs;
+}
+
 Pack packOf(const OperandKey& weight) {
     if (!weight.format->isPacked()) {
         return Pack::Dense;
@@ -20,11 +26,7 @@ Registry::Registry(std::span<const Pack> packs) {
 }
 
 const Registry& Registry::standard() {
-    static const Registry registry = [] {
-        std::array<Pack, kPacks.size()> packs{};
-        std::ranges::transform(kPacks, packs.begin(), &Named<Pack>::value);
-        return Registry(packs);
-    }();
+    static const Registry registry(allPacks());
     return registry;
 }
 

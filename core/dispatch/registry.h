@@ -24,6 +24,8 @@ constexpr std::string_view nameOf(Pack pack) {
     return nameIn(kPacks, pack);
 }
 
+std::vector<Pack> allPacks();
+
 /// The pack that holds the kernels for such a weight.
 Pack packOf(const OperandKey& weight);
 

@@ -1,10 +1,10 @@
 #include "widgets/canvas/reduction.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "core/support/arithmetic.h"
+#include "core/support/magnitude.h"
 
 namespace quantlens {
 namespace {
@@ -12,12 +12,6 @@ namespace {
 /// Four megabytes.
 constexpr std::int64_t kOverviewTiles = std::int64_t{1} << 20;
 constexpr std::int64_t kCellsPerRead = 4096;
-
-/// As integers, the bits without the sign order magnitudes, then Inf, then NaN.
-void raiseTo(float& tile, float value) {
-    tile = std::bit_cast<float>(
-        std::max(std::bit_cast<std::uint32_t>(tile), std::bit_cast<std::uint32_t>(value) & 0x7FFFFFFFU));
-}
 
 template <class Read>
 ReducedCells reduceRows(const Read& read, const Tiling& tiling, const Progress& progress) {
@@ -33,7 +27,7 @@ ReducedCells reduceRows(const Read& read, const Tiling& tiling, const Progress& 
             std::span<float> values(buffer.data(), std::min(kCellsPerRead, columns.end - column));
             read(Cell{row, column}, values);
             for (const float value : values) {
-                raiseTo(*tile, value);
+                *tile = largerMagnitude(*tile, value);
                 if (--leftInTile == 0) {
                     ++tile;
                     leftInTile = columns.step;
@@ -100,7 +94,8 @@ ReducedCells sampleOfTiles(const CellSource& source, const Tiling& tiling, const
 void raiseTile(ReducedCells& reduced, Cell cell, float value) {
     const auto& [rows, columns] = reduced.tiling;
     const std::int64_t row = (cell.row - rows.first) / rows.step;
-    raiseTo(reduced.values[row * columns.count() + (cell.column - columns.first) / columns.step], value);
+    float& tile = reduced.values[row * columns.count() + (cell.column - columns.first) / columns.step];
+    tile = largerMagnitude(tile, value);
 }
 
 CellRange rangeOfFinite(std::span<const float> magnitudes) {
